@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+
+# The emulator's lanes are written with Clang's vector types.
+if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  set(CMAKE_C_COMPILER clang-19)
+  set(CMAKE_CXX_COMPILER clang++-19)
+endif()
+set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of a release build")
+
+project(Headroom VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "An AMDGPU plugin for LLVM's OpenMP offload runtime, with a software GPU")
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(CTest)
+include(Dependencies)
+include(Targets)
+
+add_subdirectory(code_object)
+
+if(BUILD_TESTING)
+  add_subdirectory(test)
+endif()

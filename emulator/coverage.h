@@ -1,0 +1,15 @@
+// What the emulator would refuse in a piece of code, found without running it.
+#pragma once
+
+#include "code_object/processor.h"
+
+#include <set>
+#include <string>
+
+namespace headroom::emulator {
+
+/// The mnemonics in Code, which holds whole functions, that would stop a kernel as unsupported.
+std::set<std::string> unsupportedInstructions(const Processor &Target, unsigned WaveSize,
+                                              llvm::ArrayRef<uint8_t> Code);
+
+} // namespace headroom::emulator

@@ -1,0 +1,80 @@
+// One run of one kernel over a grid.
+#pragma once
+
+#include "emulator/address_space.h"
+#include "emulator/fault.h"
+#include "emulator/program.h"
+
+#include "llvm/Support/AMDHSAKernelDescriptor.h"
+
+#include <array>
+#include <atomic>
+#include <mutex>
+#include <optional>
+
+namespace headroom::emulator {
+
+/// The rate of the clock that s_memrealtime reads: std::chrono::steady_clock, in these ticks.
+inline constexpr uint64_t RealTimeHertz = 100'000'000;
+
+/// What the packet processor tells the hardware. The caller has checked the sizes.
+struct Launch {
+  const Program *Code = nullptr;
+  const AddressSpace *Memory = nullptr;
+  llvm::amdhsa::kernel_descriptor_t Descriptor{};
+  uint64_t DescriptorAddress = 0;
+  /// In work-items. The last workgroup of a dimension may be partial.
+  std::array<uint32_t, 3> Grid{1, 1, 1};
+  std::array<uint32_t, 3> Workgroup{1, 1, 1};
+  uint32_t GroupSegmentSize = 0;
+  uint32_t PrivateSegmentSize = 0;
+  /// GPU addresses, which the kernel reads through Memory.
+  uint64_t KernargAddress = 0;
+  uint64_t PacketAddress = 0;
+  uint64_t QueueAddress = 0;
+  uint64_t DispatchId = 0;
+};
+
+struct Outcome {
+  /// What failed the launch. A stack overflow does not stop the kernel until it passes the cap: the
+  /// waves go on in spare room to learn PeakStack, and this is the first access past the size.
+  std::optional<Fault> Failure{};
+  /// The first load that returned poison from padding. It fails nothing.
+  std::optional<Fault> PaddingLoad{};
+  /// The most bytes of stack that any work-item reached.
+  uint32_t PeakStack = 0;
+  /// Whether a stack outgrew what a wave can address, so that PeakStack is only a lower bound.
+  bool StackPassedCap = false;
+  uint64_t WaveInstructions = 0;
+};
+
+class Dispatch {
+public:
+  explicit Dispatch(const Launch &Parameters);
+
+  /// Runs workgroups on the calling thread until none is left to start or the launch has failed.
+  /// Any number of threads may call at once. Wave state is kept per thread and reused.
+  void work();
+
+  /// Makes every work() return within a time slice. Any thread may call.
+  void cancel() { Stopped.store(true, std::memory_order_relaxed); }
+
+  uint64_t workgroupCount() const { return WorkgroupCount; }
+
+  /// Valid once every work() has returned.
+  const Outcome &outcome() const { return Result; }
+
+private:
+  friend class Worker;
+
+  const Launch Parameters;
+  std::array<uint32_t, 3> Workgroups{};
+  uint64_t WorkgroupCount = 1;
+  // Relaxed throughout: these hand out work and ask for a stop, and publish no data.
+  std::atomic<uint64_t> NextWorkgroup = 0;
+  std::atomic<bool> Stopped = false;
+  std::mutex ResultMutex;
+  Outcome Result;
+};
+
+} // namespace headroom::emulator

@@ -1,0 +1,43 @@
+// Why a wave stopped before the end of its kernel.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+namespace headroom::emulator {
+
+enum class FaultKind {
+  /// A global access that the address space does not allow.
+  BadAddress,
+  MisalignedAtomic,
+  /// Address is an offset into the workgroup's LDS.
+  LdsOutOfBounds,
+  /// Address is an offset into the work-item's stack, past the packet's private segment size.
+  StackOverflow,
+  /// s_trap. Address is its code.
+  Trap,
+  /// A valid instruction that the emulator lacks.
+  UnsupportedInstruction,
+  /// Bytes that are no instruction, or one that uses registers which the kernel did not ask for.
+  IllegalInstruction,
+  /// A jump or call to Address, which holds no code of this program.
+  BadJump,
+};
+
+enum class AccessKind { Load, Store, Atomic };
+
+struct Fault {
+  FaultKind Kind = FaultKind::BadAddress;
+  /// The GPU address of the instruction, and its disassembly.
+  uint64_t Pc = 0;
+  std::string Instruction{};
+  std::array<uint32_t, 3> Workgroup{};
+  /// The flat id, within its workgroup, of the first work-item at fault.
+  uint32_t WorkItem = 0;
+  AccessKind Access = AccessKind::Load;
+  uint64_t Address = 0;
+  uint32_t Size = 0;
+};
+
+} // namespace headroom::emulator
