@@ -1,0 +1,42 @@
+// The device images that clang embeds in a host program, shared library or object file.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace headroom {
+
+struct OffloadImage {
+  /// Such as "amdgcn-amd-amdhsa" and "gfx90a:xnack+". Images for other vendors are listed too. The
+  /// linker may leave Arch empty: Image::readTarget() has the last word.
+  llvm::StringRef Triple;
+  llvm::StringRef Arch;
+  /// 8-byte aligned if the file is. A code object, or bitcode that is yet to be linked.
+  llvm::ArrayRef<uint8_t> Bytes;
+};
+
+struct OffloadContents {
+  std::vector<OffloadImage> Images;
+  /// From "omp requires unified_shared_memory".
+  bool RequiresUnifiedMemory = false;
+};
+
+/// The result points into File, which must be 8-byte aligned. A sound ELF file that does not
+/// offload has no images.
+llvm::Expected<OffloadContents> readOffloadContents(llvm::ArrayRef<uint8_t> File);
+
+struct LoadedObject {
+  std::string Path;
+  /// Points into the loaded object, at the very bytes that libomptarget offers to plugins.
+  OffloadContents Contents;
+};
+
+/// The objects of this process that have images, in load order: the program comes first. Each
+/// object's section table is read from its file; one whose file cannot be read is left out.
+std::vector<LoadedObject> findLoadedOffloadObjects();
+
+} // namespace headroom

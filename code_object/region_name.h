@@ -1,0 +1,20 @@
+// Where a target region stands in the source, as clang spells it in the kernel's name.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <optional>
+#include <string>
+
+namespace headroom {
+
+struct RegionName {
+  /// The function around the region, demangled.
+  std::string Function;
+  unsigned Line = 0;
+};
+
+/// Reads "__omp_offloading_<device>_<file>_<function>_l<line>". Other names give nothing.
+std::optional<RegionName> parseRegionName(llvm::StringRef KernelName);
+
+} // namespace headroom
