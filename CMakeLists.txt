@@ -17,6 +17,7 @@ include(Dependencies)
 include(Targets)
 
 add_subdirectory(code_object)
+add_subdirectory(dynamic_hsa)
 
 if(BUILD_TESTING)
   add_subdirectory(test)
