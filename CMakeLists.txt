@@ -15,8 +15,10 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(CTest)
 include(Dependencies)
 include(Targets)
+include(Layout)
 
 add_subdirectory(code_object)
+add_subdirectory(device)
 add_subdirectory(dynamic_hsa)
 
 if(BUILD_TESTING)

@@ -1,0 +1,98 @@
+#include "device/output.h"
+
+#include "include/printf_conversion.h"
+
+namespace headroom::device {
+
+/// Set by the plugin. Being visible to the host, it also makes clang link this library ahead of
+/// DeviceRTL, whose definitions ours then replace.
+__attribute__((visibility("protected"), used))
+OutputBuffer *SharedBuffer __asm__("__headroom_output_buffer_v1");
+
+namespace {
+
+/// Stands in for the ring while a record is measured.
+struct ByteCounter {
+  uint64_t Count = 0;
+  void put(char) { ++Count; }
+};
+
+struct RingWriter {
+  char *Bytes;
+  uint64_t Size;
+  uint64_t Offset;
+  /// Guards the neighbours, should another thread lengthen a string after it was measured.
+  uint64_t Room;
+
+  void put(char Byte) {
+    if (!Room)
+      return;
+    --Room;
+    Bytes[Offset] = Byte;
+    Offset = Offset + 1 == Size ? 0 : Offset + 1;
+  }
+};
+
+} // namespace
+
+template <typename Sink> static void putBytes(Sink &Out, const void *Bytes, uint32_t Count) {
+  for (uint32_t Index = 0; Index < Count; ++Index)
+    Out.put(static_cast<const char *>(Bytes)[Index]);
+}
+
+/// A string that has a precision need not be terminated. A negative Limit is none.
+template <typename Sink, typename Character>
+static void putString(Sink &Out, const Character *Text, int Limit = -1) {
+  for (uint32_t Index = 0; Index < uint32_t(Limit) && Text[Index]; ++Index)
+    putBytes(Out, &Text[Index], sizeof(Character));
+  for (unsigned Byte = 0; Byte < sizeof(Character); ++Byte)
+    Out.put(0);
+}
+
+template <typename Sink>
+static void putRecord(Sink &Out, OutputRecordHeader Header, const char *Format,
+                      const char *Arguments) {
+  putBytes(Out, &Header, sizeof Header);
+  putBytes(Out, Arguments, Header.ArgumentBytes);
+  putString(Out, Format);
+
+  PrintfScanner Scanner(Format, Arguments, Header.ArgumentBytes);
+  for (PrintfConversion Each; Scanner.next(Each) && Each.isPrintable();) {
+    if (Each.Type != PrintfConversion::Kind::String || !Each.Value)
+      continue;
+    if (Each.isWide())
+      putString(Out, reinterpret_cast<const wchar_t *>(Each.Value), Each.Precision);
+    else
+      putString(Out, reinterpret_cast<const char *>(Each.Value), Each.Precision);
+  }
+}
+
+__attribute__((noinline)) int writeOutput(OutputStream Stream, const char *Format,
+                                          const void *Arguments, uint32_t ArgumentBytes) {
+  OutputBuffer *Buffer = SharedBuffer;
+  if (!Buffer)
+    return -1;
+  OutputRecordHeader Header{Stream, ArgumentBytes};
+  ByteCounter Length;
+  putRecord(Length, Header, Format, static_cast<const char *>(Arguments));
+
+  uint64_t Slots = (Length.Count + OutputSlotBytes - 1) / OutputSlotBytes;
+  uint64_t SlotCount = Buffer->SlotCount;
+  // Acquire: the host must be done with the slots that it gave back.
+  if (__atomic_add_fetch(&Buffer->Occupied, Slots, __ATOMIC_ACQUIRE) > SlotCount) {
+    // PCIe has an atomic add but no atomic subtract.
+    __atomic_fetch_add(&Buffer->Occupied, -Slots, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&Buffer->Dropped, 1, __ATOMIC_RELAXED);
+    return -1;
+  }
+  // Release: a host that sees this claim sees this thread's earlier records as finished.
+  uint64_t First = __atomic_fetch_add(&Buffer->Claimed, Slots, __ATOMIC_ACQ_REL) % SlotCount;
+
+  RingWriter Ring{Buffer->Slots, SlotCount * OutputSlotBytes, First * OutputSlotBytes,
+                  Length.Count};
+  putRecord(Ring, Header, Format, static_cast<const char *>(Arguments));
+  __atomic_store_n(&Buffer->Tags[First], Length.Count, __ATOMIC_RELEASE);
+  return 0;
+}
+
+} // namespace headroom::device

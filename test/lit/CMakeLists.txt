@@ -1,0 +1,21 @@
+find_program(HEADROOM_PYTHON python3 REQUIRED HINTS /usr/bin)
+find_file(HEADROOM_LIT lit.py REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit)
+set(run_lit ${PROJECT_BINARY_DIR}/test/run-lit)
+configure_file(support/run-lit.in ${run_lit} @ONLY)
+
+# lit uses every core itself, so these run one at a time.
+function(add_lit_suite name)
+  add_test(NAME lit.${name} COMMAND ${run_lit} ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  set_tests_properties(lit.${name} PROPERTIES LABELS lit RUN_SERIAL ON TIMEOUT 3600)
+endfunction()
+
+add_lit_suite(gfx90a -Darch=gfx90a)
+add_lit_suite(gfx1100 -Darch=gfx1100)
+add_lit_suite(upstream -Dplugin=upstream)
+
+set(short_set "samples/(wave|carry|deep)")
+foreach(arch gfx900 gfx906 gfx908 gfx942 gfx1010 gfx1030 gfx1101 gfx1102)
+  add_lit_suite(${arch}.short -Darch=${arch} --filter=${short_set})
+  add_lit_suite(${arch} -Darch=${arch} CONFIGURATIONS Everything)
+endforeach()
+add_lit_suite(no-diagnostics -Ddiagnostics=off CONFIGURATIONS Everything)

@@ -1,0 +1,126 @@
+"""Whole-program tests, with the substitutions and features of LLVM's offload tests.
+
+Run them with build/test/run-lit, which passes the paths. docs/contributing.md lists the parameters.
+"""
+
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+import lit.formats
+
+# lit runs this file with these two already defined.
+config = globals()["config"]
+lit_config = globals()["lit_config"]
+
+TRIPLE = "amdgcn-amd-amdhsa"
+SOURCE = Path(__file__).resolve().parent
+
+
+def parameter(name: str, default: str = "") -> str:
+    return str(lit_config.params.get(name, default))
+
+
+def choice(name: str, *allowed: str) -> str:
+    """Returns a parameter that must be one of `allowed`, the first of which is the default."""
+    value = parameter(name, allowed[0]).lower()
+    if value not in allowed:
+        lit_config.fatal(f"-D{name}={value}: expected one of {', '.join(allowed)}")
+    return value
+
+
+if not parameter("build"):
+    lit_config.fatal("run these tests with build/test/run-lit")
+build = Path(parameter("build"))
+llvm_tools = Path(parameter("llvm_tools"))
+arch = parameter("arch", "gfx90a").lower()
+plugin = choice("plugin", "amdgpu", "upstream")
+gpu = choice("gpu", "software", "hardware")
+diagnostics = choice("diagnostics", "on", "off") == "on" and gpu == "software"
+
+variant = [arch]
+variant += ["upstream"] if plugin == "upstream" else []
+variant += ["hardware"] if gpu == "hardware" else [] if diagnostics else ["no-diagnostics"]
+config.name = "-".join(variant)
+config.suffixes = [".c", ".cpp", ".s", ".ll", ".test"]
+config.excludes = ["Inputs", "support"]
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.test_source_root = str(SOURCE)
+config.test_exec_root = str(build / "test" / "lit" / config.name.replace(":", "-"))
+
+
+def environment() -> dict[str, str]:
+    search_path = [build / "bin", SOURCE / "support", llvm_tools, os.environ["PATH"]]
+    variables = {
+        "PATH": os.pathsep.join(map(str, search_path)),
+        "HEADROOM_GPU": arch if gpu == "software" else "hardware",
+        # No test may pass by running on the host.
+        "OMP_TARGET_OFFLOAD": "mandatory",
+    }
+    if plugin == "upstream":
+        variables["LIBOMPTARGET_PLUGIN"] = plugin
+    if gpu == "software" and not diagnostics:
+        variables["HEADROOM_INJECT"] = "no-diagnostics"
+    if gpu == "hardware":
+        passed_on = ["ROCM_PATH", "ROCR_VISIBLE_DEVICES", "HSA_OVERRIDE_GFX_VERSION"]
+        variables |= {name: os.environ[name] for name in passed_on if name in os.environ}
+    return variables
+
+
+def features() -> set[str]:
+    processor = arch.split(":")[0]
+    generation = processor[:-2]
+    found = {TRIPLE, "gpu", "amdgpu", processor, generation, f"{gpu}-gpu"}
+    found.add("wave64" if generation == "gfx9" else "wave32")
+    found.add("headroom-plugin" if plugin == "amdgpu" else "upstream-plugin")
+    if diagnostics:
+        found.add("diagnostics")
+    if generation == "gfx9" or processor.startswith("gfx101"):
+        found |= {"xnack", "unified_shared_memory"}
+    return found
+
+
+def llvm_substitutions(flags: str) -> dict[str, str]:
+    """LLVM's names, without the "-generic" or triple that ends them."""
+    run = "timeout 120 %t"
+    check = "FileCheck %s"
+    commands = {
+        "%fcheck": check,
+        "%libomptarget-run-fail": "fails %t",
+        "%libomptarget-run": run,
+    }
+    for language, compiler in [("", "clang"), ("xx", "clang++")]:
+        clang = f"{compiler} -O2 -fopenmp --offload-arch={arch} {flags}"
+        commands[f"%clang{language}"] = clang
+        for optimized, level in [("", ""), ("opt", " -O3")]:
+            name = f"%libomptarget-compile{optimized}{language}"
+            build_test = f"{clang}{level} %s -o %t"
+            commands[f"{name}-run-and-check"] = f"{build_test} && {run} | {check}"
+            commands[f"{name}-and-run"] = f"{build_test} && {run}"
+            commands[name] = build_test
+    return commands
+
+
+def substitutions() -> list[tuple[str, str]]:
+    flags = subprocess.check_output([build / "bin" / "headroom", "flags"], text=True).strip()
+    commands = llvm_substitutions(flags).items()
+    paths = {
+        "%headroom-lib": build / "lib" / "headroom",
+        "%headroom-build": build,
+        "%headroom-source": SOURCE.parent.parent,
+        "%python": "/usr/bin/python3",
+    }
+    return [
+        *((f"{name}-(generic|{TRIPLE})", command) for name, command in commands),
+        *((name, shlex.quote(str(path))) for name, path in paths.items()),
+        ("%flags", flags),
+        ("%arch", arch),
+        ("%wave-size", "64" if "wave64" in config.available_features else "32"),
+        ("%not", "not"),
+    ]
+
+
+config.environment.update(environment())
+config.available_features.update(features())
+config.substitutions.extend(substitutions())

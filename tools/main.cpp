@@ -1,0 +1,120 @@
+// The `headroom` command: its table of subcommands, their help, and the command line.
+
+#include "tools/command.h"
+
+#include "llvm/Support/Format.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <climits>
+#include <getopt.h>
+
+using namespace llvm;
+using namespace headroom::tools;
+
+namespace {
+
+struct Command {
+  StringLiteral Name;
+  StringLiteral Arguments;
+  StringLiteral Summary;
+  StringLiteral Examples;
+  ExitCode (*Run)(const Invocation &);
+  unsigned MinOperands = 0;
+  unsigned MaxOperands = 0;
+  bool TakesJson = false;
+};
+
+} // namespace
+
+static constexpr Command Commands[] = {
+    {.Name = "flags",
+     .Arguments = "",
+     .Summary = "Print what to add to clang-19, to compile and to link",
+     .Examples = "  clang-19 -O2 -fopenmp --offload-arch=gfx90a saxpy.c $(headroom flags)\n",
+     .Run = printFlags},
+    {.Name = "run",
+     .Arguments = " PROGRAM [ARGUMENT...]",
+     .Summary = "Run a program that was built without those flags",
+     .Examples = "  headroom run ./a.out input.dat\n",
+     .Run = runProgram,
+     .MinOperands = 1,
+     .MaxOperands = UINT_MAX},
+};
+
+static std::string synopsis(const Command &Each) { return (Each.Name + Each.Arguments).str(); }
+
+static ExitCode printHelp() {
+  outs() << "Headroom runs OpenMP target regions on an AMD GPU, or on a software GPU.\n\n";
+  printHeading("Usage: headroom COMMAND");
+  for (const Command &Each : Commands)
+    outs() << "  " << left_justify(synopsis(Each), 28) << Each.Summary << '\n';
+  outs() << "  --help, COMMAND --help      Print help\n"
+            "  --version                   Print the version\n\n";
+  printHeading("Examples");
+  for (const Command &Each : Commands)
+    outs() << Each.Examples;
+  outs() << "\nThe exit status is 0 on success, 1 on failure and 2 for a bad command line.\n"
+            "`run` exits as its program does, or with 126 or 127 if it cannot start it.\n";
+  return Success;
+}
+
+static ExitCode printHelp(const Command &Chosen) {
+  printHeading("Usage: headroom " + synopsis(Chosen));
+  outs() << Chosen.Summary << ".\n\n";
+  printHeading("Examples");
+  outs() << Chosen.Examples;
+  return Success;
+}
+
+static ExitCode refuse(const Command &Chosen, const Twine &Problem) {
+  return fail(Problem + "\n  usage: headroom " + synopsis(Chosen), BadUsage);
+}
+
+/// Words begins with the command's name.
+static ExitCode dispatch(const Command &Chosen, MutableArrayRef<char *> Words) {
+  const option Options[] = {{"help", no_argument, nullptr, 'h'},
+                            {Chosen.TakesJson ? "json" : nullptr, no_argument, nullptr, 'j'},
+                            {}};
+  // What follows a program's name is the program's own.
+  const char *Letters = Chosen.MaxOperands == UINT_MAX ? "+h" : "h";
+  opterr = 0;
+
+  Invocation Call;
+  while (true) {
+    int Option = getopt_long(Words.size(), Words.data(), Letters, Options, nullptr);
+    if (Option == -1)
+      break;
+    if (Option == 'h')
+      return printHelp(Chosen);
+    if (Option != 'j')
+      return refuse(Chosen, "unknown option '" +
+                                (optopt ? "-" + Twine(char(optopt)) : Twine(Words[optind - 1])) +
+                                "'");
+    Call.Json = true;
+  }
+
+  Call.Operands = Words.drop_front(optind);
+  if (Call.Operands.size() < Chosen.MinOperands)
+    return refuse(Chosen, "'" + Chosen.Name + "' needs a file's name");
+  if (Call.Operands.size() > Chosen.MaxOperands)
+    return refuse(Chosen, "unexpected argument '" + Twine(Call.Operands[Chosen.MaxOperands]) + "'");
+  return Chosen.Run(Call);
+}
+
+static ExitCode runCommandLine(MutableArrayRef<char *> Words) {
+  if (Words.empty())
+    return fail("no command was given; see 'headroom --help'", BadUsage);
+  StringRef Name = Words.front();
+  if (Name == "--help" || Name == "-h" || Name == "help")
+    return printHelp();
+  if (Name == "--version") {
+    outs() << "headroom " HEADROOM_VERSION "\n";
+    return Success;
+  }
+  for (const Command &Each : Commands)
+    if (Name.equals_insensitive(Each.Name))
+      return dispatch(Each, Words);
+  return fail("unknown command '" + Name + "'; see 'headroom --help'", BadUsage);
+}
+
+int main(int Count, char **Words) { return runCommandLine({Words + 1, Words + Count}); }
