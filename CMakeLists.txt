@@ -20,6 +20,7 @@ include(Layout)
 add_subdirectory(code_object)
 add_subdirectory(device)
 add_subdirectory(dynamic_hsa)
+add_subdirectory(tools)
 
 if(BUILD_TESTING)
   add_subdirectory(test)
