@@ -21,6 +21,7 @@ add_subdirectory(code_object)
 add_subdirectory(device)
 add_subdirectory(dynamic_hsa)
 add_subdirectory(tools)
+add_subdirectory(plugin)
 
 if(BUILD_TESTING)
   add_subdirectory(test)

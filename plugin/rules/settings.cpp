@@ -1,0 +1,157 @@
+#include "plugin/rules/settings.h"
+
+#include "code_object/region_name.h"
+#include "plugin/rules/size.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <fnmatch.h>
+
+using namespace llvm;
+
+namespace headroom::plugin {
+namespace {
+
+/// Each method leaves its result alone if the variable is unset, empty or bad.
+class SettingReader {
+public:
+  explicit SettingReader(Settings::Environment Variables) : Variables(Variables) {}
+
+  StringRef text(const char *Name) const { return StringRef(Variables(Name)).trim(); }
+
+  /// Returns whether it set Result.
+  bool size(const char *Name, uint64_t &Result) {
+    std::optional<uint64_t> Bytes = parseSize(text(Name));
+    if (Bytes)
+      Result = *Bytes;
+    else
+      reject(Name, SizeForms);
+    return Bytes.has_value();
+  }
+
+  void count(const char *Name, uint32_t &Result, uint32_t Least) {
+    StringRef Digits = text(Name);
+    Digits.consume_front("+");
+    int32_t Value = 0;
+    if (to_integer(Digits, Value, 10) && Value >= static_cast<int32_t>(Least))
+      Result = Value;
+    else
+      reject(Name, "a whole number from " + Twine(Least) + " to " + Twine(INT32_MAX));
+  }
+
+  void bits(const char *Name, uint32_t &Result) {
+    StringRef Digits = text(Name);
+    unsigned Radix = Digits.consume_front_insensitive("0x") ? 16 : 10;
+    int64_t Value = 0;
+    if (to_integer(Digits, Value, Radix))
+      Result = Value;
+    else
+      reject(Name, "a sum of bits, such as 16, or -1 for all");
+  }
+
+  void flag(const char *Name, bool &Result) {
+    std::string Word = text(Name).lower();
+    if (is_contained({"1", "on", "true", "yes"}, Word))
+      Result = true;
+    else if (!is_contained({"0", "off", "false", "no"}, Word))
+      reject(Name, "1, on, true or yes, or 0, off, false or no");
+  }
+
+  void reject(const char *Name, const Twine &Forms) {
+    if (text(Name).empty())
+      return;
+    Problems =
+        joinErrors(std::move(Problems), createStringError(Twine(Name) + "=\"" + Variables(Name) +
+                                                          "\" is not valid\n  give " + Forms));
+  }
+
+  Error finish() { return std::move(Problems); }
+
+private:
+  Settings::Environment Variables;
+  Error Problems = Error::success();
+};
+
+} // namespace
+
+static void readPlugin(SettingReader &Reader, Settings &Result) {
+  constexpr char Name[] = "LIBOMPTARGET_PLUGIN";
+  StringRef Wanted = Reader.text(Name);
+  if (Wanted.equals_insensitive("upstream")) {
+    Result.Plugin = PluginKind::Upstream;
+  } else if (Wanted.contains('/') || Wanted.contains(".so")) {
+    Result.Plugin = PluginKind::Path;
+    Result.PluginPath = Wanted;
+  } else if (!Wanted.equals_insensitive("amdgpu")) {
+    Reader.reject(Name, "amdgpu (Headroom's plugin), upstream (LLVM 18's), or a plugin's path");
+  }
+}
+
+static void readStacks(SettingReader &Reader, std::vector<StackSetting> &Stacks) {
+  constexpr char Name[] = "HEADROOM_KERNEL_STACK";
+  for (StringRef Item : split(Reader.text(Name), ',')) {
+    if (Item.trim().empty())
+      continue;
+    auto [Pattern, Size] = Item.rsplit('=');
+    std::optional<uint64_t> Bytes = parseSize(Size);
+    if (Bytes && !Pattern.trim().empty())
+      Stacks.push_back({Pattern.trim().str(), *Bytes});
+    else
+      Reader.reject(Name, "GLOB=SIZE[,...], such as *walk*=64K,*=8K, in place of \"" + Item.trim() +
+                              "\"\n  SIZE is " + SizeForms);
+  }
+  if (StackSetting ForAll; Reader.size("LIBOMPTARGET_STACK_SIZE", ForAll.Bytes))
+    Stacks.push_back(ForAll);
+}
+
+Expected<Settings> Settings::read(Environment Variables) {
+  SettingReader Reader(Variables);
+  Settings Result;
+  readPlugin(Reader, Result);
+  readStacks(Reader, Result.Stacks);
+  Reader.size("LIBOMPTARGET_HEAP_SIZE", Result.HeapBytes);
+  Reader.size("LIBOMPTARGET_SHARED_MEMORY_SIZE", Result.DynamicLdsBytes);
+
+  Reader.count("OMP_NUM_TEAMS", Result.Teams, 0);
+  Reader.count("OMP_TEAMS_THREAD_LIMIT", Result.ThreadLimit, 0);
+  Reader.count("LIBOMPTARGET_MIN_THREADS_FOR_LOW_TRIP_COUNT", Result.MinThreadsForShortLoops, 1);
+  Reader.count("LIBOMPTARGET_AMDGPU_TEAMS_PER_CU", Result.TeamsPerComputeUnit, 1);
+
+  Reader.count("LIBOMPTARGET_AMDGPU_NUM_HSA_QUEUES", Result.QueueCount, 1);
+  Reader.count("LIBOMPTARGET_AMDGPU_HSA_QUEUE_SIZE", Result.QueuePackets, 1);
+  Reader.count("LIBOMPTARGET_AMDGPU_STREAM_BUSYWAIT", Result.BusyWaitMicroseconds, 0);
+
+  Reader.size("LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", Result.LargestCachedBlock);
+  Reader.size("LIBOMPTARGET_AMDGPU_MAX_ASYNC_COPY_BYTES", Result.LargestStagedCopy);
+  Reader.flag("LIBOMPTARGET_LOCK_MAPPED_HOST_BUFFERS", Result.PinMappedMemory);
+  Reader.flag("OMPX_APU_MAPS", Result.ZeroCopyMaps);
+
+  Reader.bits("LIBOMPTARGET_INFO", Result.InfoBits);
+  Reader.bits("LIBOMPTARGET_DEVICE_RTL_DEBUG", Result.DeviceDebugBits);
+  Result.TracePath = Reader.text("HEADROOM_TRACE");
+
+  if (Error Problems = Reader.finish())
+    return Problems;
+  return Result;
+}
+
+const StackSetting *Settings::stackFor(StringRef KernelName) const {
+  auto Found = find_if(Stacks, [&](const StackSetting &Each) { return Each.matches(KernelName); });
+  return Found == Stacks.end() ? nullptr : &*Found;
+}
+
+bool StackSetting::matches(StringRef KernelName) const {
+  auto Fits = [&](StringRef Name) {
+    return fnmatch(Pattern.c_str(), Name.str().c_str(), FNM_CASEFOLD) == 0;
+  };
+  if (Pattern.empty() || Fits(KernelName))
+    return true;
+  std::optional<RegionName> Region = parseRegionName(KernelName);
+  return Region && Fits(StringRef(Region->Function).split('(').first);
+}
+
+std::string StackSetting::origin() const {
+  return Pattern.empty() ? "LIBOMPTARGET_STACK_SIZE" : "HEADROOM_KERNEL_STACK's " + Pattern;
+}
+
+} // namespace headroom::plugin

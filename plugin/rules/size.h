@@ -1,0 +1,26 @@
+// Sizes in bytes, as people write them.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace headroom::plugin {
+
+/// For messages: what parseSize() accepts.
+inline constexpr char SizeForms[] =
+    "a number of bytes, such as 16384 or 0x4000, or one with a unit, such as 16K, 16 KiB or 1.5MB";
+
+/// Units are powers of 1024, in any letter case. A fraction needs a unit, and is rounded up.
+/// Returns nothing for other text, and for a size of 2^64 or more.
+std::optional<uint64_t> parseSize(llvm::StringRef Text);
+
+/// The least multiple of 1K that holds Bytes, spelled for a setting: "29K", "3M".
+std::string spellSize(uint64_t Bytes);
+
+/// For prose: "8000 bytes", "68719476736 bytes (64.0 GiB)".
+std::string describeSize(uint64_t Bytes);
+
+} // namespace headroom::plugin
