@@ -194,11 +194,13 @@ Error ImageReader::readNotes() {
 
   constexpr unsigned NoteAlignment = 4;
   for (const Section &Notes : Sections) {
-    if (Notes.sh_type != SHT_NOTE || Notes.sh_addralign != NoteAlignment)
+    if (Notes.sh_type != SHT_NOTE)
       continue;
     // LLVM's note iterator lets the section's end overflow, and assumes its alignment.
-    if (Error Failure = Elf.getSectionContentsAsArray<uint32_t>(Notes).takeError())
+    if (Error Failure = Elf.getSectionContents(Notes).takeError())
       return Failure;
+    if (Notes.sh_offset % NoteAlignment || Notes.sh_addralign > NoteAlignment)
+      return createStringError("its notes are misaligned");
     Error Iteration = Error::success();
     for (const ElfFile::Elf_Note &Note : Elf.notes(Notes, Iteration))
       if (Note.getName() == "AMDGPU" && Note.getType() == NT_AMDGPU_METADATA)
