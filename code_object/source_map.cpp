@@ -4,25 +4,23 @@
 
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FileSystem.h"
 
-#include <mutex>
+#include <csignal>
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 using namespace llvm;
 
 namespace headroom {
 
-struct SourceMap::DebugInfo {
-  /// A DWARFContext parses as it is asked, so lookups take turns.
-  std::mutex Mutex;
-  StringMap<std::unique_ptr<MemoryBuffer>> Sections;
-  std::unique_ptr<DWARFContext> Context;
+using DebugSections = StringMap<std::unique_ptr<MemoryBuffer>>;
 
-  void open(ArrayRef<uint8_t> ImageBytes);
-};
-
-/// Debug information only adorns a report, so whatever part of it is unreadable is left out.
-void SourceMap::DebugInfo::open(ArrayRef<uint8_t> ImageBytes) {
-  ElfFile File = cantFail(openElf(ImageBytes));
+static DebugSections findDebugSections(const Image &Code) {
+  DebugSections Sections;
+  ElfFile File = cantFail(openElf(Code.bytes()));
   for (const ElfFile::Elf_Shdr &Section : cantFail(File.sections())) {
     std::optional<StringRef> Name = expectedToStdOptional(File.getSectionName(Section));
     std::optional Bytes = expectedToStdOptional(File.getSectionContents(Section));
@@ -30,36 +28,67 @@ void SourceMap::DebugInfo::open(ArrayRef<uint8_t> ImageBytes) {
       Sections[Name->drop_front()] =
           MemoryBuffer::getMemBuffer(toStringRef(*Bytes), "", /*RequiresNullTerminator=*/false);
   }
-  Context = DWARFContext::create(Sections, sizeof(uint64_t), /*isLittleEndian=*/true, consumeError,
-                                 consumeError);
+  return Sections;
 }
 
-SourceMap::SourceMap(const Image &Mapped) : Code(Mapped), Debug(std::make_unique<DebugInfo>()) {}
+/// Writes each frame's function, file and line, every one followed by a null character.
+static void writeFrames(const DebugSections &Sections, uint64_t Address, raw_ostream &Out) {
+  std::unique_ptr<DWARFContext> Context = DWARFContext::create(
+      Sections, sizeof(uint64_t), /*isLittleEndian=*/true, consumeError, consumeError);
+  DIInliningInfo Inlined = Context->getInliningInfoForAddress(
+      {Address, object::SectionedAddress::UndefSection},
+      {DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath, DINameKind::LinkageName});
 
-SourceMap::~SourceMap() = default;
+  auto Known = [](StringRef Name) { return Name == DILineInfo::BadString ? "" : Name; };
+  for (uint32_t Index = 0; Index < Inlined.getNumberOfFrames(); ++Index) {
+    const DILineInfo &Frame = Inlined.getFrame(Index);
+    Out << Known(Frame.FunctionName) << '\0' << Known(Frame.FileName) << '\0' << Frame.Line << '\0';
+  }
+}
+
+/// Returns what Work wrote. LLVM's DWARF reader crashes on some corrupt input, and must not take
+/// the report that it was to adorn down with it.
+static std::string outputOfChild(function_ref<void(raw_ostream &)> Work) {
+  constexpr unsigned PatienceSeconds = 20;
+  int Pipe[2];
+  if (pipe2(Pipe, O_CLOEXEC) != 0)
+    return {};
+  pid_t Child = fork();
+  if (Child == 0) {
+    prctl(PR_SET_DUMPABLE, 0);
+    for (int Signal : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGABRT, SIGALRM})
+      std::signal(Signal, SIG_DFL);
+    alarm(PatienceSeconds);
+    raw_fd_ostream Out(Pipe[1], /*shouldClose=*/false);
+    Work(Out);
+    Out.flush();
+    _exit(0);
+  }
+
+  close(Pipe[1]);
+  SmallString<256> Output;
+  consumeError(sys::fs::readNativeFileToEOF(Pipe[0], Output));
+  close(Pipe[0]);
+  if (Child > 0)
+    waitpid(Child, nullptr, 0);
+  return Output.str().str();
+}
 
 std::vector<SourceFrame> SourceMap::framesAt(uint64_t Address) const {
   const Symbol *Outermost = Code.functionAt(Address);
   if (!Outermost)
     return {};
 
-  std::lock_guard Lock(Debug->Mutex);
-  if (!Debug->Context)
-    Debug->open(Code.bytes());
-  DIInliningInfo Inlined = Debug->Context->getInliningInfoForAddress(
-      {Address, object::SectionedAddress::UndefSection},
-      {DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath, DINameKind::LinkageName});
+  std::string Written;
+  if (DebugSections Sections = findDebugSections(Code); !Sections.empty())
+    Written = outputOfChild([&](raw_ostream &Out) { writeFrames(Sections, Address, Out); });
+  SmallVector<StringRef> Fields;
+  StringRef(Written).split(Fields, '\0');
 
   std::vector<SourceFrame> Frames;
-  for (uint32_t Index = 0; Index < Inlined.getNumberOfFrames(); ++Index) {
-    const DILineInfo &Info = Inlined.getFrame(Index);
-    bool Named = Info.FunctionName != DILineInfo::BadString;
-    SourceFrame &Frame = Frames.emplace_back();
-    Frame.Function = demangle(Named ? StringRef(Info.FunctionName) : Outermost->Name);
-    if (Info.FileName != DILineInfo::BadString) {
-      Frame.File = Info.FileName;
-      Frame.Line = Info.Line;
-    }
+  for (ArrayRef<StringRef> Next = Fields; Next.size() > 3; Next = Next.drop_front(3)) {
+    Frames.push_back({demangle(Next[0].empty() ? Outermost->Name : Next[0]), Next[1].str()});
+    to_integer(Next[2], Frames.back().Line);
   }
   if (Frames.empty())
     Frames.push_back({demangle(Outermost->Name)});

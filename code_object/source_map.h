@@ -3,7 +3,6 @@
 
 #include "code_object/image.h"
 
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -18,21 +17,20 @@ struct SourceFrame {
   unsigned Line = 0;
 };
 
-/// Free to create: debug information is first read by a lookup. Any thread may call.
+/// Free to create, and any thread may call. Each lookup reads the debug information afresh, in a
+/// child process, so it suits a report and not a loop.
 class SourceMap {
 public:
-  /// Code must outlive this, and stay where it is.
-  explicit SourceMap(const Image &Code);
-  ~SourceMap();
+  /// Mapped must outlive this, and stay where it is.
+  explicit SourceMap(const Image &Mapped) : Code(Mapped) {}
 
-  /// The innermost function first, then those that it was inlined into. Without debug information
-  /// there is one frame, named by the symbol table, and outside every function there is none.
+  /// The innermost function first, then those that it was inlined into. Without readable debug
+  /// information there is one frame, named by the symbol table. Outside every function there is
+  /// none.
   std::vector<SourceFrame> framesAt(uint64_t Address) const;
 
 private:
-  struct DebugInfo;
   const Image &Code;
-  std::unique_ptr<DebugInfo> Debug;
 };
 
 } // namespace headroom

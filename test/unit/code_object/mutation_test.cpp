@@ -1,0 +1,86 @@
+// Corrupt input gives an error, or a result that keeps every promise of its header.
+
+#include "code_object/image.h"
+#include "code_object/source_map.h"
+#include "test/unit/code_object/sample.h"
+
+#include <gtest/gtest.h>
+
+#include <cstring>
+#include <random>
+
+using namespace llvm;
+
+namespace headroom {
+
+static std::vector<uint8_t> mutate(ArrayRef<uint8_t> Original, std::mt19937_64 &Random) {
+  std::vector<uint8_t> Bytes = Original;
+  for (unsigned Edits = 1 + Random() % 4; Edits; --Edits) {
+    // The headers at either end steer everything else, so they get most of the edits.
+    const size_t Last = Bytes.size() - sizeof(uint64_t);
+    const size_t Places[] = {Random() % Last, Random() % 1024, Last - Random() % 2048};
+    const uint64_t Values[] = {Random(), 0, ~0ULL, -(Random() % 4096), Random() % Bytes.size()};
+    const size_t Width = 1 << Random() % 4;
+    std::memcpy(&Bytes[Places[Random() % 3] / Width * Width], &Values[Random() % 5], Width);
+  }
+  return Bytes;
+}
+
+static bool liesWithin(ArrayRef<uint8_t> Part, ArrayRef<uint8_t> Whole) {
+  return Part.empty() || (Part.begin() >= Whole.begin() && Part.end() <= Whole.end());
+}
+
+static void expectSound(const Image &Code) {
+  for (const Segment &Each : Code.segments()) {
+    EXPECT_TRUE(liesWithin(Each.Bytes, Code.bytes()));
+    EXPECT_LE(Each.Address + Each.Bytes.size(), Code.memorySize());
+  }
+  for (const Relocation &Each : Code.relocations())
+    EXPECT_LT(Each.Address, Code.memorySize());
+  for (const Symbol &Each : Code.symbols())
+    EXPECT_TRUE(liesWithin(Code.contents(Each), Code.bytes()));
+  SourceMap Sources(Code);
+  for (const KernelInfo &Each : Code.kernels()) {
+    EXPECT_LT(Each.EntryAddress, Code.memorySize());
+    EXPECT_EQ(Sources.framesAt(Each.EntryAddress).empty(), !Code.functionAt(Each.EntryAddress));
+  }
+}
+
+constexpr unsigned MutantCount = 1000;
+
+TEST(Mutation, OfAnImage) {
+  std::mt19937_64 Random(GTEST_FLAG_GET(random_seed));
+  unsigned Refused = 0;
+  for (unsigned Round = 0; Round < MutantCount; ++Round) {
+    std::vector<uint8_t> Bytes = mutate(sampleImage("gfx1100"), Random);
+    if (std::optional<Image> Code = expectedToStdOptional(Image::read(Bytes)))
+      expectSound(*Code);
+    else
+      ++Refused;
+  }
+  EXPECT_GT(Refused, MutantCount / 10);
+  EXPECT_LT(Refused, MutantCount * 9 / 10);
+}
+
+TEST(Mutation, OfAProgram) {
+  std::mt19937_64 Random(GTEST_FLAG_GET(random_seed));
+  constexpr size_t WrapperBytes = 144;
+  const size_t Wrapper = sampleImage("gfx1100").data() - sampleProgram().data() - WrapperBytes;
+  for (unsigned Round = 0; Round < MutantCount; ++Round) {
+    std::vector<uint8_t> Bytes = mutate(sampleProgram(), Random);
+    Bytes[Wrapper + Random() % WrapperBytes] = Random();
+    if (std::optional Contents = expectedToStdOptional(readOffloadContents(Bytes)))
+      for (const OffloadImage &Each : Contents->Images)
+        EXPECT_TRUE(liesWithin(Each.Bytes, Bytes));
+  }
+}
+
+TEST(Mutation, EveryTruncationIsRefused) {
+  ArrayRef<uint8_t> Whole = sampleImage("gfx1100");
+  for (size_t Size = 0; Size < Whole.size(); Size += 1 + Size / 100) {
+    std::vector<uint8_t> Bytes = Whole.take_front(Size);
+    EXPECT_TRUE(errorToBool(Image::read(Bytes).takeError())) << Size;
+  }
+}
+
+} // namespace headroom
