@@ -82,7 +82,8 @@ __attribute__((noinline)) int writeOutput(OutputStream Stream, const char *Forma
   if (__atomic_add_fetch(&Buffer->Occupied, Slots, __ATOMIC_ACQUIRE) > SlotCount) {
     // PCIe has an atomic add but no atomic subtract.
     __atomic_fetch_add(&Buffer->Occupied, -Slots, __ATOMIC_RELAXED);
-    __atomic_fetch_add(&Buffer->Dropped, 1, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&Buffer->DroppedSlots, Slots, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&Buffer->Dropped, 1, __ATOMIC_RELEASE);
     return -1;
   }
   // Release: a host that sees this claim sees this thread's earlier records as finished.

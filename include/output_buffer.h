@@ -12,6 +12,8 @@ inline constexpr char OutputBufferSymbol[] = "__headroom_output_buffer_v1";
 inline constexpr char OutputWriterSymbol[] = "__headroom_write_output_v1";
 
 inline constexpr uint32_t OutputSlotBytes = 64;
+/// Leaves the top bit of a tag to the host.
+inline constexpr uint64_t LargestOutputCapacity = 1 << 30;
 
 /// A record fills consecutive slots, wrapping at the ring's end. Its writer adds them to Occupied,
 /// takes them from Claimed, fills them, and then stores the record's length in the tag of the
@@ -22,8 +24,9 @@ struct OutputBuffer {
   uint64_t Claimed;
   /// Slots that are taken or being asked for. The host subtracts those that it has emptied.
   uint64_t Occupied;
-  /// Records that found no room.
+  /// Records that found no room, and the slots that they wanted.
   uint64_t Dropped;
+  uint64_t DroppedSlots;
   uint64_t SlotCount;
   /// One for each slot: zero, or the length in bytes of the finished record that starts there.
   uint32_t *Tags;

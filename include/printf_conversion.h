@@ -7,7 +7,17 @@
 namespace headroom {
 
 struct PrintfConversion {
-  enum class Kind { Percent, Signed, Unsigned, Floating, Character, String, Pointer, Invalid };
+  enum class Kind {
+    Percent,
+    Signed,
+    Unsigned,
+    Floating,
+    Character,
+    String,
+    Pointer,
+    Count,
+    Invalid
+  };
 
   Kind Type = Kind::Invalid;
   /// The conversion's letter, or 0 if the format ends first.
@@ -87,6 +97,8 @@ private:
       return Kind::String;
     case 'p':
       return Kind::Pointer;
+    case 'n':
+      return Kind::Count;
     default:
       return Kind::Invalid;
     }

@@ -1,1 +1,2 @@
+add_subdirectory(output)
 add_subdirectory(rules)

@@ -1,6 +1,7 @@
 #include "plugin/rules/settings.h"
 
 #include "code_object/region_name.h"
+#include "include/output_buffer.h"
 #include "plugin/rules/size.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -104,6 +105,12 @@ static void readStacks(SettingReader &Reader, std::vector<StackSetting> &Stacks)
     Stacks.push_back(ForAll);
 }
 
+static void readPrintfBuffer(SettingReader &Reader, uint64_t &Bytes) {
+  constexpr char Name[] = "HEADROOM_PRINTF_BUFFER";
+  if (Reader.size(Name, Bytes) && (Bytes == 0 || Bytes > LargestOutputCapacity))
+    Reader.reject(Name, "a size above 0 and up to " + spellSize(LargestOutputCapacity));
+}
+
 Expected<Settings> Settings::read(Environment Variables) {
   SettingReader Reader(Variables);
   Settings Result;
@@ -111,6 +118,7 @@ Expected<Settings> Settings::read(Environment Variables) {
   readStacks(Reader, Result.Stacks);
   Reader.size("LIBOMPTARGET_HEAP_SIZE", Result.HeapBytes);
   Reader.size("LIBOMPTARGET_SHARED_MEMORY_SIZE", Result.DynamicLdsBytes);
+  readPrintfBuffer(Reader, Result.PrintfBytes);
 
   Reader.count("OMP_NUM_TEAMS", Result.Teams, 0);
   Reader.count("OMP_TEAMS_THREAD_LIMIT", Result.ThreadLimit, 0);

@@ -33,6 +33,7 @@ struct Settings {
   std::vector<StackSetting> Stacks{};
   uint64_t HeapBytes = 512 << 20;
   uint64_t DynamicLdsBytes = 0;
+  uint64_t PrintfBytes = 32 << 20;
 
   /// 0 means unset, in these three.
   uint32_t Teams = 0;

@@ -12,3 +12,4 @@ function(add_unit_tests component)
 endfunction()
 
 add_subdirectory(code_object)
+add_subdirectory(output)
