@@ -1,0 +1,116 @@
+// Output arrives whole, in order with the host's, and before a failure is reported.
+
+// REQUIRES: headroom-plugin
+// RUN: %libomptarget-compile-generic -Wno-format
+
+#include <assert.h>
+#include <omp.h>
+#include <stdio.h>
+#include <string.h>
+
+// RUN: %libomptarget-run-generic order | %fcheck-generic --check-prefix=ORDER
+// ORDER: host before
+// ORDER-NEXT: device 0
+// ORDER-NEXT: host between
+// ORDER-NEXT: nowait
+// ORDER-NEXT: host after
+static void order(void) {
+  puts("host before");
+#pragma omp target
+  printf("device %d\n", omp_is_initial_device());
+  puts("host between");
+#pragma omp target nowait
+  puts("nowait");
+#pragma omp taskwait
+  puts("host after");
+}
+
+// Four host threads go round the small ring several times between them.
+// RUN: env HEADROOM_PRINTF_BUFFER="256 kb" %libomptarget-run-generic many | sort -n | diff - <(seq 0 11999)
+static void many(void) {
+#pragma omp parallel for num_threads(4)
+  for (int region = 0; region < 24; ++region)
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < 500; ++i)
+      printf("%d\n", region * 500 + i);
+}
+
+// RUN: env HEADROOM_PRINTF_BUFFER=1K %libomptarget-run-generic full 2>&1 | %fcheck-generic --check-prefix=FULL
+// RUN: env HEADROOM_PRINTF_BUFFER=7K %libomptarget-run-generic full 2>&1 | count 101
+// FULL: line 15
+// FULL-NEXT: headroom: the printf buffer of 1024 bytes was full, and 84 calls printed nothing
+// FULL-NEXT: HEADROOM_PRINTF_BUFFER=7K
+// FULL-NEXT: room again
+// RUN: env HEADROOM_PRINTF_BUFFER=0 %libomptarget-run-fail-generic full 2>&1 | %fcheck-generic --check-prefix=SIZE
+// RUN: env HEADROOM_PRINTF_BUFFER=2G %libomptarget-run-fail-generic full 2>&1 | %fcheck-generic --check-prefix=SIZE
+// SIZE: headroom: {{.*}}HEADROOM_PRINTF_BUFFER
+static void full(void) {
+#pragma omp target
+  for (int i = 0; i < 100; ++i)
+    printf("line %d\n", i);
+#pragma omp target
+  puts("room again");
+}
+
+// RUN: %libomptarget-run-generic refused 2>&1 | %fcheck-generic --check-prefix=REFUSED
+// REFUSED: before after 5
+// REFUSED-NEXT: headroom: a kernel's printf("before%n after %d\n") has %n, which is refused
+// REFUSED-NEXT: 1 %y %s
+// REFUSED-NEXT: headroom: {{.*}} has %y, which is none of C's conversions
+// REFUSED-NEXT: 1 %s
+// REFUSED-NEXT: headroom: {{.*}} has %s without an argument
+// REFUSED-NEXT: count=-1
+static void refused(void) {
+  int count = -1;
+#pragma omp target map(tofrom : count)
+  {
+    printf("before%n after %d\n", &count, 5);
+    printf("%d %y %s\n", 1, 2, "text");
+    printf("%d %s\n", 1);
+  }
+  printf("count=%d\n", count);
+}
+
+// RUN: %libomptarget-run-fail-generic assert 2> %t.errors | %fcheck-generic --check-prefix=EARLIER
+// RUN: %fcheck-generic --check-prefix=ASSERT < %t.errors
+// EARLIER: from the host
+// EARLIER-NEXT: from the device
+// EARLIER-NOT: not reached
+static void failed_assertion(int limit) {
+  puts("from the host");
+#pragma omp target
+  {
+    assert(limit < 100);
+    puts("from the device");
+    // ASSERT: printf_delivery.c:[[#@LINE+2]]: {{.*}}failed_assertion{{.*}}: Assertion `limit > 100' failed.
+    // ASSERT: headroom:
+    assert(limit > 100);
+  }
+  puts("not reached");
+}
+
+// RUN: %libomptarget-run-fail-generic fault | %fcheck-generic --check-prefix=EARLIER
+static void fault(int *null) {
+  puts("from the host");
+#pragma omp target is_device_ptr(null)
+  {
+    puts("from the device");
+    *null = 1;
+  }
+  puts("not reached");
+}
+
+int main(int argc, char **argv) {
+  if (strcmp(argv[1], "order") == 0)
+    order();
+  if (strcmp(argv[1], "many") == 0)
+    many();
+  if (strcmp(argv[1], "full") == 0)
+    full();
+  if (strcmp(argv[1], "refused") == 0)
+    refused();
+  if (strcmp(argv[1], "assert") == 0)
+    failed_assertion(argc);
+  if (strcmp(argv[1], "fault") == 0)
+    fault((int *)argv[argc]);
+}
