@@ -1,0 +1,41 @@
+# Apart from the entry points, so that unit tests can reach the parts that are pure.
+add_library(soft_hsa_core STATIC
+  agent.cpp
+  copy.cpp
+  executable.cpp
+  failures.cpp
+  fault_text.cpp
+  kernel_run.cpp
+  memory/allocation.cpp
+  memory/host_mappings.cpp
+  memory/memory_lookup.cpp
+  memory/memory_map.cpp
+  packet_rules.cpp
+  queue.cpp
+  settings.cpp
+  signal.cpp
+  system.cpp
+  threads/scheduler.cpp
+  threads/thread_pool.cpp
+  threads/wakeup.cpp
+)
+target_link_libraries(soft_hsa_core PUBLIC emulator code_object hsa_headers Threads::Threads)
+# Programs offload from their own static destructors, and our threads are never joined.
+target_compile_options(soft_hsa_core PRIVATE -fno-c++-static-destructors)
+
+add_library(soft_hsa SHARED
+  api/agent_api.cpp
+  api/copy_api.cpp
+  api/executable_api.cpp
+  api/memory_api.cpp
+  api/queue_api.cpp
+  api/signal_api.cpp
+  api/system_api.cpp
+)
+target_link_libraries(soft_hsa PRIVATE soft_hsa_core)
+target_compile_definitions(soft_hsa PRIVATE HSA_EXPORT)
+target_link_options(soft_hsa PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete)
+set_target_properties(soft_hsa PROPERTIES
+  OUTPUT_NAME hsa-runtime64
+  LIBRARY_OUTPUT_DIRECTORY ${HEADROOM_LIB_DIR}/soft_hsa)

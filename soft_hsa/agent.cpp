@@ -1,0 +1,24 @@
+#include "soft_hsa/agent.h"
+
+#include <unistd.h>
+
+namespace headroom::soft_hsa {
+
+static std::vector<Pool> hostPools(const Agent *Cpu) {
+  constexpr uint32_t FineGrained = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED;
+  constexpr uint32_t Kernarg = FineGrained | HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT;
+  uint64_t Size = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  return {{Cpu, HSA_AMD_SEGMENT_GLOBAL, FineGrained, Size},
+          {Cpu, HSA_AMD_SEGMENT_GLOBAL, Kernarg, Size},
+          {Cpu, HSA_AMD_SEGMENT_GLOBAL, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED, Size}};
+}
+
+Agent::Agent() : Pools(hostPools(this)) {}
+
+Agent::Agent(unsigned Index, TargetId Id)
+    : Index(Index), Model(findProcessor(Id.Processor)), Target(std::move(Id)),
+      Pools{{this, HSA_AMD_SEGMENT_GLOBAL, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED,
+             uint64_t{Model->MemoryGiB} << 30},
+            {this, HSA_AMD_SEGMENT_GROUP, 0, LdsSize}} {}
+
+} // namespace headroom::soft_hsa

@@ -1,0 +1,74 @@
+// Queues and their indices.
+#include "soft_hsa/api/entry.h"
+#include "soft_hsa/queue.h"
+
+using namespace headroom::soft_hsa;
+
+hsa_status_t hsa_queue_create(hsa_agent_t Handle, uint32_t Size, hsa_queue_type32_t Type,
+                              void (*Callback)(hsa_status_t, hsa_queue_t *, void *), void *Context,
+                              uint32_t PrivateSegmentHint, uint32_t /*GroupSegmentHint*/,
+                              hsa_queue_t **Out) {
+  constexpr uint32_t MaxPrivateSegmentHint = 262128;
+  REQUIRE_RUNTIME();
+  if (!Out || !llvm::isPowerOf2_32(Size) || Type > HSA_QUEUE_TYPE_COOPERATIVE)
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  const Agent *Gpu = Runtime->findAgent(Handle.handle);
+  if (!Gpu)
+    return HSA_STATUS_ERROR_INVALID_AGENT;
+  if (!Gpu->isGpu() || Type == HSA_QUEUE_TYPE_COOPERATIVE)
+    return HSA_STATUS_ERROR_INVALID_QUEUE_CREATION;
+  if (Size < MinQueueSize)
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  if (Size > MaxQueueSize ||
+      (PrivateSegmentHint > MaxPrivateSegmentHint && PrivateSegmentHint != UINT32_MAX))
+    return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+
+  std::shared_ptr<Queue> Fresh = Queue::create(*Runtime, *Gpu, Size, Type, {Callback, Context});
+  if (!Fresh)
+    return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+  *Out = Fresh->ring();
+  Runtime->Queues.add(addressOf(*Out), std::move(Fresh));
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t hsa_queue_destroy(hsa_queue_t *Ring) {
+  REQUIRE_RUNTIME();
+  std::shared_ptr<Queue> Found = Runtime->Queues.take(addressOf(Ring));
+  if (!Found)
+    return Ring ? HSA_STATUS_ERROR_INVALID_QUEUE : HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  Found->close();
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t hsa_amd_profiling_set_profiler_enabled(hsa_queue_t *Ring, int Enable) {
+  REQUIRE_RUNTIME();
+  std::shared_ptr<Queue> Found = Runtime->Queues.find(addressOf(Ring));
+  if (!Found)
+    return HSA_STATUS_ERROR_INVALID_QUEUE;
+  Found->Profiling = Enable != 0;
+  return HSA_STATUS_SUCCESS;
+}
+
+uint64_t hsa_queue_load_read_index_scacquire(const hsa_queue_t *Ring) {
+  uint64_t Index = readIndex(Ring);
+  // A producer that finds the ring full is waiting for us.
+  if (writeIndex(Ring) - Index >= Ring->size)
+    Scheduler::get().hurry();
+  return Index;
+}
+
+uint64_t hsa_queue_load_write_index_scacquire(const hsa_queue_t *Ring) { return writeIndex(Ring); }
+
+void hsa_queue_store_write_index_screlease(const hsa_queue_t *Ring, uint64_t Index) {
+  writeIndex(Ring) = Index;
+}
+
+uint64_t hsa_queue_add_write_index_scacq_screl(const hsa_queue_t *Ring, uint64_t Count) {
+  return writeIndex(Ring).fetch_add(Count);
+}
+
+HSA_ALIAS(hsa_queue_load_read_index_relaxed, hsa_queue_load_read_index_scacquire);
+HSA_ALIAS(hsa_queue_load_write_index_relaxed, hsa_queue_load_write_index_scacquire);
+HSA_ALIAS(hsa_queue_store_write_index_relaxed, hsa_queue_store_write_index_screlease);
+HSA_ALIAS(hsa_queue_add_write_index_relaxed, hsa_queue_add_write_index_scacq_screl);
+HSA_ALIAS(hsa_queue_add_write_index_screlease, hsa_queue_add_write_index_scacq_screl);

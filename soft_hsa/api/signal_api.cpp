@@ -1,0 +1,121 @@
+// Signals, their handlers, and the times that profiling leaves in them.
+#include "soft_hsa/api/entry.h"
+#include "soft_hsa/signal.h"
+#include "soft_hsa/threads/scheduler.h"
+
+using namespace headroom::soft_hsa;
+
+/// For the functions that have no status to return.
+static Signal &liveSignal(hsa_signal_t Handle) {
+  if (Signal *Found = Signal::from(Handle))
+    return *Found;
+  tellUser("the HSA client used a signal that is null or destroyed");
+  std::abort();
+}
+
+hsa_status_t hsa_amd_signal_create(hsa_signal_value_t Initial, uint32_t ConsumerCount,
+                                   const hsa_agent_t *Consumers, uint64_t Attributes,
+                                   hsa_signal_t *Out) {
+  REQUIRE_RUNTIME();
+  if (!Out || (ConsumerCount > 0 && !Consumers))
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  auto IsCpu = [&](hsa_agent_t Each) { return Each.handle == Runtime->cpu().handle().handle; };
+  bool WakesHost =
+      !(Attributes & (HSA_AMD_SIGNAL_AMD_GPU_ONLY | HSA_AMD_SIGNAL_IPC)) &&
+      (ConsumerCount == 0 || llvm::any_of(llvm::ArrayRef(Consumers, ConsumerCount), IsCpu));
+  *Out = Signal::create(Initial, WakesHost).handle();
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t hsa_signal_create(hsa_signal_value_t Initial, uint32_t ConsumerCount,
+                               const hsa_agent_t *Consumers, hsa_signal_t *Out) {
+  return hsa_amd_signal_create(Initial, ConsumerCount, Consumers, 0, Out);
+}
+
+hsa_status_t hsa_signal_destroy(hsa_signal_t Handle) {
+  REQUIRE_RUNTIME();
+  Signal *Found = Signal::from(Handle);
+  if (!Found)
+    return Handle.handle ? HSA_STATUS_ERROR_INVALID_SIGNAL : HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  Found->destroy();
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_signal_value_t hsa_signal_load_scacquire(hsa_signal_t Handle) {
+  Scheduler::get().hurry();
+  return liveSignal(Handle).load();
+}
+
+void hsa_signal_store_screlease(hsa_signal_t Handle, hsa_signal_value_t Value) {
+  liveSignal(Handle).store(Value);
+}
+
+void hsa_signal_add_screlease(hsa_signal_t Handle, hsa_signal_value_t Amount) {
+  liveSignal(Handle).add(Amount);
+}
+
+void hsa_signal_subtract_screlease(hsa_signal_t Handle, hsa_signal_value_t Amount) {
+  liveSignal(Handle).add(-Amount);
+}
+
+/// The hint is ignored: a thread that spun for long would take a core from the kernel it awaits.
+hsa_signal_value_t hsa_signal_wait_scacquire(hsa_signal_t Handle, hsa_signal_condition_t Comparison,
+                                             hsa_signal_value_t Operand, uint64_t Timeout,
+                                             hsa_wait_state_t /*Hint*/) {
+  Clock::time_point Deadline = Timeout > INT64_MAX / 2
+                                   ? Clock::time_point::max()
+                                   : Clock::now() + std::chrono::nanoseconds(Timeout);
+  return liveSignal(Handle).wait({Comparison, Operand}, Deadline);
+}
+
+HSA_ALIAS(hsa_signal_load_relaxed, hsa_signal_load_scacquire);
+HSA_ALIAS(hsa_signal_store_relaxed, hsa_signal_store_screlease);
+HSA_ALIAS(hsa_signal_add_relaxed, hsa_signal_add_screlease);
+HSA_ALIAS(hsa_signal_subtract_relaxed, hsa_signal_subtract_screlease);
+HSA_ALIAS(hsa_signal_wait_relaxed, hsa_signal_wait_scacquire);
+
+/// A handler that returns true is armed again.
+static void armHandler(Signal &Watched, SignalCondition Wanted, hsa_amd_signal_handler Handler,
+                       void *Context) {
+  Watched.watch(Wanted, [=, &Watched](hsa_signal_value_t Value) {
+    postCallback([=, &Watched] {
+      if (Handler(Value, Context))
+        armHandler(Watched, Wanted, Handler, Context);
+    });
+  });
+}
+
+hsa_status_t hsa_amd_signal_async_handler(hsa_signal_t Handle, hsa_signal_condition_t Comparison,
+                                          hsa_signal_value_t Operand,
+                                          hsa_amd_signal_handler Handler, void *Context) {
+  REQUIRE_RUNTIME();
+  if (!Handler)
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  Signal *Found = Signal::from(Handle);
+  if (!Found || !Found->wakesHost())
+    return HSA_STATUS_ERROR_INVALID_SIGNAL;
+  armHandler(*Found, {Comparison, Operand}, Handler, Context);
+  return HSA_STATUS_SUCCESS;
+}
+
+template <typename Times> static hsa_status_t answerTimes(hsa_signal_t Handle, Times *Out) {
+  if (!Out)
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  Signal *Found = Signal::from(Handle);
+  if (!Found)
+    return HSA_STATUS_ERROR_INVALID_SIGNAL;
+  return answer<Times>(Out, {Found->StartTime, Found->EndTime});
+}
+
+hsa_status_t hsa_amd_profiling_get_dispatch_time(hsa_agent_t AgentHandle, hsa_signal_t Handle,
+                                                 hsa_amd_profiling_dispatch_time_t *Out) {
+  REQUIRE_RUNTIME();
+  const Agent *Gpu = Runtime->findAgent(AgentHandle.handle);
+  return Gpu && Gpu->isGpu() ? answerTimes(Handle, Out) : HSA_STATUS_ERROR_INVALID_AGENT;
+}
+
+hsa_status_t hsa_amd_profiling_get_async_copy_time(hsa_signal_t Handle,
+                                                   hsa_amd_profiling_async_copy_time_t *Out) {
+  REQUIRE_RUNTIME();
+  return answerTimes(Handle, Out);
+}

@@ -1,0 +1,88 @@
+#include "soft_hsa/copy.h"
+
+#include "soft_hsa/fault_text.h"
+#include "soft_hsa/threads/scheduler.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cstring>
+
+namespace headroom::soft_hsa {
+
+static std::byte *hostAddress(const Region &Holder, uint64_t Address) {
+  return Holder.Host + (Address - Holder.Begin);
+}
+
+/// One core cannot saturate memory, so several share a large copy.
+static void copyBytes(std::byte *To, const std::byte *From, uint64_t Size) {
+  constexpr uint64_t Piece = 2 << 20;
+  std::atomic<uint64_t> Next = 0;
+  ThreadPool::get().share(Size / Piece, [&] {
+    for (uint64_t Offset = 0; (Offset = Next.fetch_add(Piece)) < Size;)
+      std::memmove(To + Offset, From + Offset, std::min(Piece, Size - Offset));
+  });
+}
+
+static uint64_t explainCopy(const MemoryMap &Memory, const Copy &Job, uint64_t Address) {
+  diagnostics::Place Where = Memory.placeOf(Job.Engine, Address, 1);
+  tellUser(llvm::formatv("a copy of {0} bytes from {1:x} to {2:x} stopped at {3:x}, {4}", Job.Size,
+                         Job.Source, Job.Destination, Address,
+                         Where.Kind == diagnostics::AddressKind::UnmappedHost
+                             ? "host memory that is not pinned"
+                             : describePlace(Where, Address, 1)));
+  return Address;
+}
+
+std::optional<uint64_t> copyNow(MemoryMap &Memory, const Copy &Job) {
+  MemoryMap::Use InUse(Memory);
+  if (Job.Engine.hasXnack())
+    Memory.forgetHostMappings();
+  for (uint64_t Done = 0; Done < Job.Size;) {
+    uint64_t From = Job.Source + Done;
+    uint64_t To = Job.Destination + Done;
+    Region Source = Memory.find(Job.Engine, From);
+    if (Source.Rights < Region::Access::ReadOnly)
+      return explainCopy(Memory, Job, From);
+    uint64_t Step = std::min(Job.Size - Done, Source.End - From);
+    Region Destination = Memory.find(Job.Engine, To, /*Overwritten=*/Step);
+    if (Destination.Rights != Region::Access::ReadWrite)
+      return explainCopy(Memory, Job, To);
+    Step = std::min(Step, Destination.End - To);
+    copyBytes(hostAddress(Destination, To), hostAddress(Source, From), Step);
+    Done += Step;
+  }
+  return std::nullopt;
+}
+
+void copyLater(System &Runtime, const Copy &Job, SignalList Dependencies, Signal &Completion) {
+  Task Run = [Shared = Runtime.shared_from_this(), Job, &Completion] {
+    uint64_t Start = Shared->ProfileCopies ? timestamp() : 0;
+    if (std::optional<uint64_t> Address = copyNow(Shared->Memory, Job))
+      return Shared->Reports.raiseMemoryFault(Job.Engine, *Address, /*IsReadOnly=*/false);
+    Completion.complete(Start);
+  };
+  afterAll(std::move(Dependencies),
+           [Place = Scheduler::get().takeTicket(), Ready = std::move(Run)]() mutable {
+             Scheduler::get().post(Place, std::move(Ready));
+           });
+}
+
+bool fillNow(System &Runtime, uint64_t Address, uint32_t Word, uint64_t Count) {
+  hsa_amd_pointer_info_t Holder = Runtime.Memory.pointerInfo(Address).Fields;
+  auto HostBase = reinterpret_cast<uint64_t>(Holder.hostBaseAddress);
+  auto GpuBase = reinterpret_cast<uint64_t>(Holder.agentBaseAddress);
+  uint64_t Offset = Address - (Address >= GpuBase ? GpuBase : HostBase);
+  if (Offset >= Holder.sizeInBytes || Count > (Holder.sizeInBytes - Offset) / sizeof(Word))
+    return false;
+
+  std::vector<uint32_t> Pattern(std::min(Count, PoisonChunk / sizeof(Word)), Word);
+  auto Source = reinterpret_cast<uint64_t>(Pattern.data());
+  for (uint64_t Done = 0; Done < Count; Done += Pattern.size()) {
+    uint64_t Size = std::min(Pattern.size(), Count - Done) * sizeof(Word);
+    if (copyNow(Runtime.Memory, {Runtime.cpu(), Address + Done * sizeof(Word), Source, Size}))
+      return false;
+  }
+  return true;
+}
+
+} // namespace headroom::soft_hsa

@@ -1,0 +1,53 @@
+#include "soft_hsa/failures.h"
+
+#include "soft_hsa/threads/thread_pool.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace headroom::soft_hsa {
+
+void tellUser(const llvm::Twine &Message) {
+  std::fflush(stdout);
+  std::fputs(("headroom: " + Message + "\n").str().c_str(), stderr);
+}
+
+void Failures::setObserver(diagnostics::KernelObserver Callback, void *Context) {
+  std::lock_guard Lock(Mutex);
+  Observer = {Callback, Context};
+}
+
+bool Failures::notifyObserver(const diagnostics::KernelReport &Report) const {
+  std::unique_lock Lock(Mutex);
+  auto [Callback, Context] = Observer;
+  Lock.unlock();
+  if (Callback)
+    Callback(Report, Context);
+  return Callback != nullptr;
+}
+
+void Failures::addEventHandler(hsa_amd_system_event_callback_t Callback, void *Context) {
+  std::lock_guard Lock(Mutex);
+  EventHandlers.emplace_back(Callback, Context);
+}
+
+void Failures::raiseMemoryFault(const Agent &Gpu, uint64_t Address, bool IsReadOnly) const {
+  hsa_amd_event_t Event{};
+  Event.event_type = HSA_AMD_GPU_MEMORY_FAULT_EVENT;
+  // The driver knows only the page.
+  Event.memory_fault = {Gpu.handle(), Address - Address % PageSize,
+                        IsReadOnly ? HSA_AMD_MEMORY_FAULT_READ_ONLY
+                                   : HSA_AMD_MEMORY_FAULT_PAGE_NOT_PRESENT};
+  std::lock_guard Lock(Mutex);
+  postCallback([Event, Handlers = EventHandlers] {
+    bool Handled = false;
+    for (auto [Callback, Context] : Handlers)
+      Handled |= Callback(&Event, Context) == HSA_STATUS_SUCCESS;
+    if (!Handled) {
+      tellUser("no handler took the GPU's memory fault, so the program ends");
+      std::abort();
+    }
+  });
+}
+
+} // namespace headroom::soft_hsa

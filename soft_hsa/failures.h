@@ -1,0 +1,34 @@
+// How the client, and through it the user, hears that a kernel or a copy has failed.
+#pragma once
+
+#include "include/diagnostics.h"
+#include "soft_hsa/agent.h"
+
+#include "llvm/ADT/Twine.h"
+
+#include <mutex>
+
+namespace headroom::soft_hsa {
+
+/// Writes a message to stderr, after the program's own output: most clients abort next.
+void tellUser(const llvm::Twine &Message);
+
+/// Any thread may call.
+class Failures {
+public:
+  void setObserver(diagnostics::KernelObserver Callback, void *Context);
+  /// Returns false if no client observes kernels, so that explaining is left to us.
+  bool notifyObserver(const diagnostics::KernelReport &Report) const;
+
+  void addEventHandler(hsa_amd_system_event_callback_t Callback, void *Context);
+  /// Calls the system event handlers on the callback thread. As ROCr does, it then aborts the
+  /// process unless one of them returned success.
+  void raiseMemoryFault(const Agent &Gpu, uint64_t Address, bool IsReadOnly) const;
+
+private:
+  mutable std::mutex Mutex;
+  std::pair<diagnostics::KernelObserver, void *> Observer{};
+  std::vector<std::pair<hsa_amd_system_event_callback_t, void *>> EventHandlers;
+};
+
+} // namespace headroom::soft_hsa

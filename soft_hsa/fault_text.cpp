@@ -1,0 +1,103 @@
+#include "soft_hsa/fault_text.h"
+
+#include "code_object/source_map.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using llvm::formatv;
+
+namespace headroom::soft_hsa {
+
+static std::string bytes(uint64_t Count) {
+  return formatv("{0} byte{1}", Count, Count == 1 ? "" : "s");
+}
+
+static std::string describeBounds(const diagnostics::Place &Where, uint64_t Address,
+                                  uint64_t Size) {
+  uint64_t End = Where.Begin + Where.Size;
+  std::string Owner = "an allocation of " + bytes(Where.Size);
+  if (Address < Where.Begin)
+    return bytes(Where.Begin - Address) + " before " + Owner;
+  if (Address < End)
+    return "which ends " + bytes(Address + Size - End) + " past " + Owner;
+  return bytes(Address - End) + " past " + Owner;
+}
+
+std::string describePlace(const diagnostics::Place &Where, uint64_t Address, uint64_t Size) {
+  using enum diagnostics::AddressKind;
+  switch (Where.Kind) {
+  case Null:
+    return Address == 0 ? "a null pointer" : "a null pointer plus " + bytes(Address);
+  case UnmappedHost:
+    return "a host pointer that was never mapped";
+  case Freed:
+    return "freed memory, once an allocation of " + bytes(Where.Size);
+  case OutOfBounds:
+    return describeBounds(Where, Address, Size);
+  case NotAllowed:
+    return "an allocation of " + bytes(Where.Size) + " that this GPU was not allowed to access";
+  case ReadOnly:
+    return "read-only memory";
+  case Uninitialized:
+    return "a pointer that was never initialized";
+  case Unknown:
+    break;
+  }
+  return "which is in no allocation";
+}
+
+std::string summarizeFault(const emulator::Fault &Raw, const diagnostics::Place &Where,
+                           const hsa_kernel_dispatch_packet_t &Packet) {
+  using enum emulator::FaultKind;
+  const char *Verb = Raw.Access == emulator::AccessKind::Load    ? "load"
+                     : Raw.Access == emulator::AccessKind::Store ? "store"
+                                                                 : "atomic";
+  std::string Access = formatv("{0} of {1}", Verb, bytes(Raw.Size));
+  switch (Raw.Kind) {
+  case BadAddress:
+    return formatv("{0} at {1:x}, {2}", Access, Raw.Address,
+                   describePlace(Where, Raw.Address, Raw.Size));
+  case MisalignedAtomic:
+    return formatv("misaligned {0} at {1:x}", Access, Raw.Address);
+  case LdsOutOfBounds:
+    return formatv("{0} at LDS offset {1}, out of bounds of the workgroup's {2}", Access,
+                   Raw.Address, bytes(Packet.group_segment_size));
+  case StackOverflow:
+    return formatv("stack overflow: {0} at offset {1} of a stack of {2}", Access, Raw.Address,
+                   bytes(Packet.private_segment_size));
+  case Trap:
+    return "trap";
+  case UnsupportedInstruction:
+    return "the software GPU lacks the instruction " + Raw.Instruction;
+  case IllegalInstruction:
+    return "illegal instruction " + Raw.Instruction;
+  case BadJump:
+    break;
+  }
+  return formatv("call or jump to {0:x}, which is not code of this image", Raw.Address);
+}
+
+std::string explainReport(const diagnostics::KernelReport &Report, const Image *Code,
+                          const KernelInfo *Kernel) {
+  std::string Subject = Kernel ? "kernel " + Kernel->Name.str() : "a packet";
+  if (Report.Refusal)
+    return formatv("the software GPU refused {0}: {1}", Subject, Report.Refusal);
+
+  const diagnostics::Fault &Failure = *Report.Failure;
+  std::string Text =
+      formatv("the software GPU stopped {0} in workgroup ({1}, {2}, {3}), work-item {4}\n  {5}",
+              Subject, Failure.Workgroup[0], Failure.Workgroup[1], Failure.Workgroup[2],
+              Failure.WorkItem, Failure.Summary);
+  for (const SourceFrame &Frame : SourceMap(*Code).framesAt(Failure.ImageAddress)) {
+    Text += "\n  in " + Frame.Function;
+    if (Frame.Line)
+      Text += formatv(", {0}:{1}", Frame.File, Frame.Line);
+  }
+  if (Failure.Kind != diagnostics::FaultKind::StackOverflow)
+    return Text;
+  if (Report.StackPassedCap)
+    return Text + "\n  no private segment size that the GPU allows is enough";
+  return Text + "\n  a private segment size of " + bytes(Report.PeakStack) + " is enough";
+}
+
+} // namespace headroom::soft_hsa

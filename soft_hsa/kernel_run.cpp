@@ -1,0 +1,146 @@
+#include "soft_hsa/kernel_run.h"
+
+#include "soft_hsa/fault_text.h"
+#include "soft_hsa/threads/thread_pool.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace headroom::soft_hsa {
+namespace {
+
+constexpr uint64_t InjectedFaultAddress = 0xdead0000;
+
+diagnostics::FaultKind publicKind(emulator::FaultKind Kind) {
+  switch (Kind) {
+  case emulator::FaultKind::BadAddress:
+    return diagnostics::FaultKind::BadAddress;
+  case emulator::FaultKind::LdsOutOfBounds:
+    return diagnostics::FaultKind::LdsOutOfBounds;
+  case emulator::FaultKind::StackOverflow:
+    return diagnostics::FaultKind::StackOverflow;
+  case emulator::FaultKind::Trap:
+    return diagnostics::FaultKind::Trap;
+  default:
+    return diagnostics::FaultKind::BadInstruction;
+  }
+}
+
+PacketEnd routeOf(const diagnostics::Fault &Failure) {
+  switch (Failure.Kind) {
+  case diagnostics::FaultKind::BadAddress:
+    return {.FaultAddress = Failure.Address,
+            .IsReadOnly = Failure.Where.Kind == diagnostics::AddressKind::ReadOnly};
+  case diagnostics::FaultKind::Trap:
+    return {HSA_STATUS_ERROR_EXCEPTION};
+  case diagnostics::FaultKind::BadInstruction:
+    return {static_cast<hsa_status_t>(HSA_STATUS_ERROR_ILLEGAL_INSTRUCTION)};
+  default:
+    return {static_cast<hsa_status_t>(HSA_STATUS_ERROR_MEMORY_APERTURE_VIOLATION)};
+  }
+}
+
+/// A diagnostics::Fault with the text that it points to.
+struct FaultRecord {
+  FaultRecord(const emulator::Fault &Raw, const LoadedImage &Code,
+              const hsa_kernel_dispatch_packet_t &Packet) {
+    if (Raw.Kind == emulator::FaultKind::BadAddress)
+      Fault.Where = Code.Memory.placeOf(Code.Gpu, Raw.Address, Raw.Size);
+    Summary = summarizeFault(Raw, Fault.Where, Packet);
+    Fault.Kind = publicKind(Raw.Kind);
+    Fault.Summary = Summary.c_str();
+    Fault.ImageAddress = Raw.Pc - Code.Base;
+    Fault.Instruction = Raw.Instruction.c_str();
+    llvm::copy(Raw.Workgroup, Fault.Workgroup);
+    Fault.WorkItem = Raw.WorkItem;
+    Fault.Address = Raw.Address;
+  }
+
+  std::string Summary;
+  diagnostics::Fault Fault;
+};
+
+} // namespace
+
+KernelRun::KernelRun(System &Runtime, const Agent &Gpu, const hsa_queue_t &Ring, uint64_t PacketId,
+                     const hsa_kernel_dispatch_packet_t &Packet)
+    : Runtime(Runtime), Gpu(Gpu), Packet(Packet), Number(++Runtime.Dispatches),
+      Kernel(Runtime.Kernels.find(Packet.kernel_object)),
+      Report{.Queue = &Ring, .PacketId = PacketId, .Packet = &Packet}, Refused(check()) {
+  if (!Refused)
+    Work.emplace(launch());
+}
+
+std::optional<Refusal> KernelRun::check() const {
+  if (!Kernel || &Kernel->Owner->Gpu != &Gpu)
+    return Refusal{HSA_STATUS_ERROR_INVALID_CODE_OBJECT,
+                   llvm::formatv("{0:x} is no kernel of a frozen executable on this GPU",
+                                 Packet.kernel_object)};
+  return checkPacket(Packet, *Kernel->Kernel, *Gpu.Model);
+}
+
+emulator::Launch KernelRun::launch() const {
+  const hsa_queue_t &Ring = *Report.Queue;
+  return {.Code = &*Kernel->Owner->Instructions,
+          .Memory = &Runtime.view(Gpu),
+          .Descriptor = Kernel->Kernel->Descriptor,
+          .DescriptorAddress = Packet.kernel_object,
+          .Grid = {Packet.grid_size_x, Packet.grid_size_y, Packet.grid_size_z},
+          .Workgroup = {Packet.workgroup_size_x, Packet.workgroup_size_y, Packet.workgroup_size_z},
+          .GroupSegmentSize = Packet.group_segment_size,
+          .PrivateSegmentSize = Packet.private_segment_size,
+          .KernargAddress = reinterpret_cast<uint64_t>(Packet.kernarg_address),
+          .PacketAddress = reinterpret_cast<uint64_t>(Ring.base_address) +
+                           Report.PacketId % Ring.size * sizeof(Packet),
+          .QueueAddress = reinterpret_cast<uint64_t>(&Ring),
+          .DispatchId = Report.PacketId};
+}
+
+PacketEnd KernelRun::run() {
+  // Injected failures come with no report, as on hardware.
+  const Injection &Inject = Runtime.Wanted.Inject;
+  if (Number == Inject.QueueErrorAt)
+    return {HSA_STATUS_ERROR_EXCEPTION};
+  if (Number == Inject.MemoryFaultAt)
+    return {.FaultAddress = InjectedFaultAddress};
+  if (Inject.NoScratch && Packet.private_segment_size > 0)
+    return {HSA_STATUS_ERROR_OUT_OF_RESOURCES};
+
+  if (Refused) {
+    Report.Refusal = Refused->Reason.c_str();
+    publish();
+    return {Refused->Status};
+  }
+  MemoryMap::Use InUse(Runtime.Memory);
+  if (Gpu.hasXnack())
+    Runtime.Memory.forgetHostMappings();
+  ThreadPool::get().share(Work->workgroupCount(), [this] { Work->work(); });
+  return report(Work->outcome());
+}
+
+void KernelRun::cancel() {
+  if (Work)
+    Work->cancel();
+}
+
+PacketEnd KernelRun::report(const emulator::Outcome &Result) {
+  std::optional<FaultRecord> Failure;
+  std::optional<FaultRecord> PaddingLoad;
+  if (Result.Failure)
+    Report.Failure = &Failure.emplace(*Result.Failure, *Kernel->Owner, Packet).Fault;
+  if (Result.PaddingLoad)
+    Report.PaddingLoad = &PaddingLoad.emplace(*Result.PaddingLoad, *Kernel->Owner, Packet).Fault;
+  Report.PeakStack = Result.PeakStack;
+  Report.StackPassedCap = Result.StackPassedCap;
+  Report.WaveInstructions = Result.WaveInstructions;
+  publish();
+  return Failure ? routeOf(Failure->Fault) : PacketEnd{};
+}
+
+void KernelRun::publish() const {
+  if (Runtime.Reports.notifyObserver(Report) || !(Report.Refusal || Report.Failure))
+    return;
+  tellUser(Kernel ? explainReport(Report, &Kernel->Owner->Code, Kernel->Kernel)
+                  : explainReport(Report, nullptr, nullptr));
+}
+
+} // namespace headroom::soft_hsa

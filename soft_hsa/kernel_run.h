@@ -1,0 +1,47 @@
+// One dispatch packet: checked, run on the emulator and reported.
+#pragma once
+
+#include "emulator/dispatch.h"
+#include "soft_hsa/packet_rules.h"
+#include "soft_hsa/system.h"
+
+namespace headroom::soft_hsa {
+
+/// How a packet ends, by ROCr's routes.
+struct PacketEnd {
+  /// For the queue's callback, unless it is success.
+  hsa_status_t QueueError = HSA_STATUS_SUCCESS;
+  /// For the system event handlers. The queue's callback hears nothing of it.
+  std::optional<uint64_t> FaultAddress{};
+  bool IsReadOnly = false;
+};
+
+class KernelRun {
+public:
+  /// Packet is a copy of the one at PacketId in Ring, and must outlive this.
+  KernelRun(System &Runtime, const Agent &Gpu, const hsa_queue_t &Ring, uint64_t PacketId,
+            const hsa_kernel_dispatch_packet_t &Packet);
+
+  /// Returns when the kernel has ended, and the observer or the user has been told.
+  PacketEnd run();
+
+  /// Makes run() return soon. Any thread may call.
+  void cancel();
+
+private:
+  std::optional<Refusal> check() const;
+  emulator::Launch launch() const;
+  PacketEnd report(const emulator::Outcome &Result);
+  void publish() const;
+
+  System &Runtime;
+  const Agent &Gpu;
+  const hsa_kernel_dispatch_packet_t &Packet;
+  const uint64_t Number;
+  const std::shared_ptr<const LoadedSymbol> Kernel;
+  diagnostics::KernelReport Report;
+  const std::optional<Refusal> Refused;
+  std::optional<emulator::Dispatch> Work;
+};
+
+} // namespace headroom::soft_hsa

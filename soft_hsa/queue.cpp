@@ -1,0 +1,178 @@
+#include "soft_hsa/queue.h"
+
+#include <cstring>
+
+namespace headroom::soft_hsa {
+
+static constexpr uint64_t PacketSize = sizeof(hsa_kernel_dispatch_packet_t);
+
+static std::atomic_ref<uint64_t> sharedIndex(const volatile uint64_t &Field) {
+  return std::atomic_ref(const_cast<uint64_t &>(Field));
+}
+
+std::atomic_ref<uint64_t> writeIndex(const hsa_queue_t *Ring) {
+  return sharedIndex(reinterpret_cast<const amd_queue_t *>(Ring)->write_dispatch_id);
+}
+
+std::atomic_ref<uint64_t> readIndex(const hsa_queue_t *Ring) {
+  return sharedIndex(reinterpret_cast<const amd_queue_t *>(Ring)->read_dispatch_id);
+}
+
+std::shared_ptr<Queue> Queue::create(System &Runtime, const Agent &Gpu, uint32_t Size,
+                                     hsa_queue_type32_t Type, ErrorHandler OnError) {
+  static std::atomic<uint64_t> NextId = 0;
+  // Kernels read both the queue and their packet, so one allocation in their reach holds the two.
+  uint64_t Address = 0;
+  if (Runtime.Memory.allocate(Runtime.cpu().mainPool(), PageSize + Size * PacketSize, Address))
+    return nullptr;
+  Runtime.Memory.allow(Address, Gpu.bit());
+
+  auto *Shared = new (reinterpret_cast<void *>(Address)) amd_queue_t{};
+  auto Fresh = std::make_shared<Queue>(Runtime, Gpu, *Shared, OnError);
+  Signal &Doorbell =
+      Signal::createDoorbell([Self = Fresh.get()](uint64_t Id) { Self->ringDoorbell(Id); });
+  Shared->hsa_queue = {.type = Type,
+                       .features = HSA_QUEUE_FEATURE_KERNEL_DISPATCH,
+                       .base_address = reinterpret_cast<void *>(Address + PageSize),
+                       .doorbell_signal = Doorbell.handle(),
+                       .size = Size,
+                       .reserved1 = 0,
+                       .id = NextId++};
+  std::memset(Shared->hsa_queue.base_address, 0, Size * PacketSize);
+  for (uint32_t Slot = 0; Slot < Size; ++Slot)
+    Fresh->headerAt(Slot).store(HSA_PACKET_TYPE_INVALID, std::memory_order_relaxed);
+  return Fresh;
+}
+
+void Queue::close() {
+  std::unique_lock Lock(Mutex);
+  Closed = true;
+  suspend();
+  KernelEnded.wait(Lock, [this] { return llvm::none_of(Packets, std::mem_fn(&Packet::Running)); });
+  Signal::from(ring()->doorbell_signal)->destroy();
+  Runtime->Memory.free(reinterpret_cast<uint64_t>(&Shared));
+}
+
+std::atomic_ref<uint16_t> Queue::headerAt(uint64_t Id) const {
+  auto *Slots = static_cast<hsa_kernel_dispatch_packet_t *>(ring()->base_address);
+  return std::atomic_ref(Slots[Id % ring()->size].header);
+}
+
+void Queue::ringDoorbell(uint64_t Id) {
+  std::lock_guard Lock(Mutex);
+  Announced = std::max(Announced, Id + 1);
+  readPackets();
+  launchPackets();
+}
+
+/// Stops at a slot that another producer has yet to publish: its own doorbell will follow.
+void Queue::readPackets() {
+  const auto *Slots = static_cast<const hsa_kernel_dispatch_packet_t *>(ring()->base_address);
+  for (; Read < Announced && Packets.size() < ring()->size; ++Read) {
+    if ((headerAt(Read).load(std::memory_order_acquire) & 0xff) == HSA_PACKET_TYPE_INVALID)
+      return;
+    Packets.push_back({.Id = Read,
+                       .Place = Scheduler::get().takeTicket(),
+                       .Dispatch = Slots[Read % ring()->size]});
+  }
+}
+
+void Queue::launchPackets() {
+  for (; Launched < Read && !InBarrier && !Suspended; ++Launched) {
+    Packet &Next = Packets[Launched - Packets.front().Id];
+    if (Next.hasBarrierBit() && &Next != &Packets.front())
+      return;
+    launch(Next);
+  }
+}
+
+void Queue::launch(Packet &Next) {
+  Task Post = [Self = shared_from_this(), &Next] {
+    Scheduler::get().post(Next.Place, [Self, &Next] { Self->execute(Next); });
+  };
+  auto Refuse = [this](const llvm::Twine &Reason) {
+    tellUser("the software GPU refused a packet: " + Reason);
+    fail({HSA_STATUS_ERROR_INVALID_PACKET_FORMAT});
+  };
+  auto IsStale = [](hsa_signal_t Handle) { return Handle.handle && !Signal::from(Handle); };
+
+  if (IsStale(Next.Dispatch.completion_signal))
+    return Refuse("its completion signal was destroyed");
+  if (Next.type() == HSA_PACKET_TYPE_KERNEL_DISPATCH)
+    return Post();
+  if (Next.type() != HSA_PACKET_TYPE_BARRIER_AND && Next.type() != HSA_PACKET_TYPE_BARRIER_OR)
+    return Refuse("type " + llvm::Twine(Next.type()) + " is neither a dispatch nor a barrier");
+  if (llvm::any_of(Next.Barrier.dep_signal, IsStale))
+    return Refuse("a signal that it depends on was destroyed");
+
+  InBarrier = true;
+  SignalList Dependencies;
+  for (hsa_signal_t Handle : Next.Barrier.dep_signal)
+    if (Signal *Awaited = Signal::from(Handle))
+      Dependencies.push_back(Awaited);
+  if (Next.type() == HSA_PACKET_TYPE_BARRIER_AND)
+    afterAll(std::move(Dependencies), std::move(Post));
+  else
+    afterAny(Dependencies, std::move(Post));
+}
+
+void Queue::execute(Packet &Next) {
+  uint64_t Start = Profiling ? timestamp() : 0;
+  std::unique_lock Lock(Mutex);
+  if (Suspended)
+    return;
+
+  if (Next.type() == HSA_PACKET_TYPE_KERNEL_DISPATCH) {
+    KernelRun Run(*Runtime, Gpu, *ring(), Next.Id, Next.Dispatch);
+    Next.Running = &Run;
+    Lock.unlock();
+    PacketEnd End = Run.run();
+    Lock.lock();
+    Next.Running = nullptr;
+    if (Suspended)
+      return KernelEnded.notify_all();
+    if (End.QueueError || End.FaultAddress)
+      return fail(End);
+  } else {
+    InBarrier = false;
+  }
+
+  // Whoever sees the signal finds the slot given back, and no later packet started before it.
+  Signal *Completion = Signal::from(Next.Dispatch.completion_signal);
+  retire(Next);
+  if (Completion)
+    Completion->complete(Start);
+  readPackets();
+  launchPackets();
+}
+
+void Queue::retire(Packet &Finished) {
+  Finished.Done = true;
+  for (; !Packets.empty() && Packets.front().Done; Packets.pop_front()) {
+    headerAt(Packets.front().Id).store(HSA_PACKET_TYPE_INVALID, std::memory_order_relaxed);
+    readIndex(ring()).store(Packets.front().Id + 1, std::memory_order_release);
+  }
+}
+
+void Queue::suspend() {
+  Suspended = true;
+  for (Packet &Each : Packets)
+    if (Each.Running)
+      Each.Running->cancel();
+}
+
+void Queue::fail(const PacketEnd &End) {
+  suspend();
+  if (End.FaultAddress)
+    return Runtime->Reports.raiseMemoryFault(Gpu, *End.FaultAddress, End.IsReadOnly);
+  postCallback([Self = shared_from_this(), Status = End.QueueError] {
+    if (Self->Closed)
+      return;
+    if (Self->OnError.Callback)
+      return Self->OnError.Callback(Status, Self->ring(), Self->OnError.Context);
+    tellUser("a queue without an error callback failed, so the program ends");
+    std::abort();
+  });
+}
+
+} // namespace headroom::soft_hsa

@@ -1,0 +1,50 @@
+// What the environment asks of the software GPU, and which devices follow from it.
+#pragma once
+
+#include "code_object/target_id.h"
+
+#include <optional>
+#include <vector>
+
+namespace headroom::soft_hsa {
+
+/// Each allocation notes the GPUs that may reach it in one word.
+inline constexpr unsigned MaxGpus = 64;
+
+/// From HEADROOM_INJECT: failures for testing how a client copes.
+struct Injection {
+  /// The dispatch that fails, counting from 1. Zero for none.
+  uint64_t QueueErrorAt = 0;
+  uint64_t MemoryFaultAt = 0;
+  bool NoScratch = false;
+  /// Reports the dynamic-callstack flag as false, as ROCm 5.2 does.
+  bool OldRocr = false;
+  bool NoDiagnostics = false;
+
+  static llvm::Expected<Injection> fromEnvironment();
+};
+
+/// What one loaded program or library asks of a GPU.
+struct ProgramNeeds {
+  std::vector<TargetId> Images;
+  bool UnifiedMemory = false;
+};
+
+std::vector<ProgramNeeds> findProgramNeeds();
+
+struct Settings {
+  /// From HEADROOM_GPU. A feature that it leaves open is Any. Empty to follow the program.
+  std::vector<TargetId> Gpus;
+  /// From HSA_XNACK.
+  FeatureMode Xnack = FeatureMode::Any;
+  /// From ROCR_VISIBLE_DEVICES.
+  std::optional<std::string> VisibleDevices;
+  Injection Inject;
+
+  static llvm::Expected<Settings> fromEnvironment();
+
+  /// The visible GPUs, in order, with every feature decided.
+  std::vector<TargetId> chooseGpus(llvm::ArrayRef<ProgramNeeds> Programs) const;
+};
+
+} // namespace headroom::soft_hsa

@@ -1,0 +1,76 @@
+#include "soft_hsa/system.h"
+
+#include "soft_hsa/queue.h"
+
+namespace headroom::soft_hsa {
+namespace {
+
+std::mutex LifetimeMutex;
+unsigned InitCount = 0;
+std::shared_ptr<System> Instance;
+std::atomic<System *> Current = nullptr;
+
+} // namespace
+
+hsa_status_t System::acquire() {
+  std::lock_guard Lock(LifetimeMutex);
+  if (InitCount == 0) {
+    llvm::Expected<Settings> Read = Settings::fromEnvironment();
+    if (!Read) {
+      tellUser(toString(Read.takeError()));
+      return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
+    }
+    ThreadPool::get();
+    Instance = std::make_shared<System>(std::move(*Read));
+    Current = Instance.get();
+  }
+  ++InitCount;
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t System::release() {
+  std::lock_guard Lock(LifetimeMutex);
+  if (InitCount == 0)
+    return HSA_STATUS_ERROR_NOT_INITIALIZED;
+  if (--InitCount > 0)
+    return HSA_STATUS_SUCCESS;
+  for (auto &[Handle, Open] : Instance->Queues.takeAll())
+    Open->close();
+  Current = nullptr;
+  Instance.reset();
+  return HSA_STATUS_SUCCESS;
+}
+
+System *System::current() { return Current; }
+
+System::System(Settings Wanted)
+    : Wanted(std::move(Wanted)), Memory([this] {
+        for (GpuView &Each : Views)
+          Each.invalidateCachedRegions();
+      }) {}
+
+const std::deque<Agent> &System::agents() {
+  std::call_once(AgentsChosen, [this] {
+    Agents.emplace_back();
+    for (const TargetId &Id : Wanted.chooseGpus(findProgramNeeds()))
+      Views.emplace_back(Memory, Agents.emplace_back(Views.size(), Id));
+  });
+  return Agents;
+}
+
+const Agent *System::findAgent(uint64_t Handle) {
+  for (const Agent &Each : agents())
+    if (Each.handle().handle == Handle)
+      return &Each;
+  return nullptr;
+}
+
+const Pool *System::findPool(hsa_amd_memory_pool_t Handle) {
+  for (const Agent &Owner : agents())
+    for (const Pool &Each : Owner.Pools)
+      if (Each.handle().handle == Handle.handle)
+        return &Each;
+  return nullptr;
+}
+
+} // namespace headroom::soft_hsa

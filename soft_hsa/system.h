@@ -1,0 +1,65 @@
+// All that exists between the first hsa_init and the last hsa_shut_down.
+#pragma once
+
+#include "soft_hsa/executable.h"
+#include "soft_hsa/failures.h"
+#include "soft_hsa/memory/memory_map.h"
+#include "soft_hsa/registry.h"
+#include "soft_hsa/settings.h"
+
+namespace headroom::soft_hsa {
+
+class Queue;
+
+/// The memory map as one GPU's kernels see it.
+class GpuView final : public emulator::AddressSpace {
+public:
+  GpuView(const MemoryMap &Memory, const Agent &Gpu) : Memory(Memory), Gpu(Gpu) {}
+  Region find(uint64_t Address) const override { return Memory.find(Gpu, Address); }
+  using AddressSpace::invalidateCachedRegions;
+
+private:
+  const MemoryMap &Memory;
+  const Agent &Gpu;
+};
+
+/// Any thread may call. Queues and copies share it, so it lasts until their jobs have ended.
+class System : public std::enable_shared_from_this<System> {
+public:
+  static hsa_status_t acquire();
+  static hsa_status_t release();
+  /// Null outside hsa_init and hsa_shut_down.
+  static System *current();
+
+  explicit System(Settings Wanted);
+
+  /// The CPU, then the GPUs. They are chosen at the first call, from the images loaded by then.
+  const std::deque<Agent> &agents();
+  const Agent &cpu() { return agents().front(); }
+  /// Null for a handle that is none of ours.
+  const Agent *findAgent(uint64_t Handle);
+  const Pool *findPool(hsa_amd_memory_pool_t Handle);
+  const GpuView &view(const Agent &Gpu) const { return Views[Gpu.Index]; }
+
+  const Settings Wanted;
+
+private:
+  // Declared before Memory, and so destroyed after it.
+  std::once_flag AgentsChosen;
+  std::deque<Agent> Agents;
+  std::deque<GpuView> Views;
+
+public:
+  MemoryMap Memory;
+  Failures Reports;
+  Registry<Queue> Queues;
+  Registry<Executable> Executables;
+  /// The kernels of frozen executables, by the address that a packet names.
+  Registry<const LoadedSymbol> Kernels;
+  /// A reader points to the client's bytes; a deserialized code object has a copy.
+  Registry<llvm::MemoryBuffer> CodeObjects;
+  std::atomic<uint64_t> Dispatches = 0;
+  std::atomic<bool> ProfileCopies = false;
+};
+
+} // namespace headroom::soft_hsa

@@ -1,0 +1,89 @@
+#include "soft_hsa/threads/scheduler.h"
+
+#include <thread>
+#include <utility>
+
+namespace headroom::soft_hsa {
+
+static constexpr std::chrono::milliseconds HoldTime{1};
+/// How long a job runs alone. A kernel's first run includes decoding it, and must fit.
+static constexpr std::chrono::milliseconds SoloTime{10};
+static constexpr unsigned MaxRunningJobs = 64;
+
+Scheduler &Scheduler::get() {
+  static Scheduler Instance;
+  return Instance;
+}
+
+void Scheduler::post(Ticket Place, Task Job) {
+  std::lock_guard Lock(Mutex);
+  Ready.emplace(Place, std::move(Job));
+  appointLeader();
+  if (!std::exchange(Watching, true))
+    ThreadPool::get().start([this] { keepWatch(); });
+}
+
+void Scheduler::hurry() {
+  if (Released == LastTicket)
+    return;
+  std::lock_guard Lock(Mutex);
+  Released = LastTicket.load();
+  appointLeader();
+}
+
+Scheduler::ReadyJobs::iterator Scheduler::newestUpTo(Ticket Limit) {
+  auto After = Ready.upper_bound(Limit);
+  return After == Ready.begin() ? Ready.end() : std::prev(After);
+}
+
+void Scheduler::appointLeader() {
+  if (HasLeader || Ready.empty() || Ready.begin()->first > Released)
+    return;
+  HasLeader = true;
+  JobStart = Clock::time_point::max();
+  ThreadPool::get().start([this, Term = CurrentTerm] { lead(Term); });
+}
+
+void Scheduler::lead(uint64_t Term) {
+  std::unique_lock Lock(Mutex);
+  while (Term == CurrentTerm) {
+    auto Next = newestUpTo(Overdue);
+    if (Next == Ready.end())
+      Next = newestUpTo(Released);
+    if (Next == Ready.end()) {
+      HasLeader = false;
+      return;
+    }
+    Task Job = std::move(Ready.extract(Next).mapped());
+    JobStart = Clock::now();
+    ++RunningJobs;
+    Lock.unlock();
+    std::exchange(Job, nullptr)();
+    Lock.lock();
+    --RunningJobs;
+  }
+}
+
+/// Ends once nothing waits and nothing arrives, so that an idle runtime has no timer.
+void Scheduler::keepWatch() {
+  std::unique_lock Lock(Mutex);
+  Ticket Seen = 0;
+  while (!Ready.empty() || Seen != LastTicket) {
+    Seen = LastTicket;
+    Lock.unlock();
+    std::this_thread::sleep_for(HoldTime);
+    Lock.lock();
+
+    Released = std::max(Released.load(), Seen);
+    if (newestUpTo(Overdue) == Ready.end())
+      Overdue = Seen;
+    if (HasLeader && JobStart < Clock::now() - SoloTime && RunningJobs < MaxRunningJobs) {
+      ++CurrentTerm;
+      HasLeader = false;
+    }
+    appointLeader();
+  }
+  Watching = false;
+}
+
+} // namespace headroom::soft_hsa
