@@ -23,6 +23,8 @@ add_subdirectory(dynamic_hsa)
 add_subdirectory(tools)
 add_subdirectory(plugin)
 
+include(Install)
+
 if(BUILD_TESTING)
   add_subdirectory(test)
 endif()
