@@ -1,0 +1,59 @@
+// All that libomptarget sees of Headroom. Each function forwards to the plugin that
+// LIBOMPTARGET_PLUGIN names, which __tgt_rtl_init_plugin chooses before any other is called.
+
+#include "plugin/foreign_api.h"
+#include "plugin/host_repairs.h"
+#include "plugin/own_api.h"
+#include "plugin/report.h"
+#include "plugin/unsupported.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <dlfcn.h>
+
+using namespace llvm;
+using namespace headroom;
+using namespace headroom::plugin;
+
+static int32_t choosePlugin();
+
+static omp::PluginApi Selected{.init_plugin = choosePlugin};
+
+static std::string ownPath() {
+  Dl_info Self{};
+  dladdr(&Selected, &Self);
+  return Self.dli_fname;
+}
+
+static int32_t choosePlugin() {
+  if (StringRef(std::getenv("OMP_TARGET_OFFLOAD")).trim().equals_insensitive("disabled"))
+    return omp::Success;
+
+  std::string Self = ownPath();
+  std::string Folder = sys::path::parent_path(Self).str();
+  // Never destroyed, as programs may offload until their last destructor.
+  static const auto *Chosen = new Settings(orFail(Settings::read(std::getenv)));
+  static const auto *Runtime = new hsa::Runtime(orFail(hsa::Runtime::open(Folder)));
+  setInfoBits(Chosen->InfoBits);
+
+  std::string Path = Chosen->Plugin == PluginKind::Upstream
+                         ? Folder + "/upstream/libomptarget.rtl.amdgpu.so"
+                         : Chosen->PluginPath;
+  if (Path.empty() || sys::fs::equivalent(Path, Self)) {
+    warnAboutUnsupportedFeatures();
+    Selected = withHostRepairs(createOwnApi(*Chosen, *Runtime));
+  } else {
+    Selected = withHostRepairs(orFail(openForeignApi(Path, *Chosen, *Runtime)));
+  }
+  return omp::Success;
+}
+
+// Where the plugin lacks a function the answer is 0: success, no, or no devices.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define PLUGIN_FUNCTION(Result, Name, Parameters, Arguments)                                       \
+  extern "C" [[gnu::visibility("default")]] Result __tgt_rtl_##Name Parameters {                   \
+    return Selected.Name ? Selected.Name Arguments : static_cast<Result>(0);                       \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+#include "include/plugin_functions.def"

@@ -1,0 +1,94 @@
+#include "plugin/foreign_api.h"
+
+#include "code_object/image.h"
+#include "plugin/image_choice.h"
+#include "plugin/report.h"
+
+#include <dlfcn.h>
+#include <mutex>
+
+using namespace llvm;
+
+namespace headroom::plugin {
+
+static omp::PluginApi Foreign;
+static const hsa::Runtime *ForeignRuntime = nullptr;
+
+static Error badPlugin(const std::string &Path, const Twine &Problem) {
+  return createStringError("LIBOMPTARGET_PLUGIN: cannot use " + Path + ": " + Problem +
+                           "\n  give amdgpu (Headroom's plugin), upstream (LLVM 18's), or the path "
+                           "of a plugin for libomptarget 18");
+}
+
+/// LLVM's plugins would read "16K" as 16.
+static void respellSizes(const Settings &Chosen) {
+  auto Respell = [](const char *Name, uint64_t Bytes) {
+    if (std::getenv(Name))
+      setenv(Name, std::to_string(Bytes).c_str(), /*replace=*/true);
+  };
+  if (!Chosen.Stacks.empty() && Chosen.Stacks.back().Pattern.empty())
+    Respell("LIBOMPTARGET_STACK_SIZE", Chosen.Stacks.back().Bytes);
+  Respell("LIBOMPTARGET_HEAP_SIZE", Chosen.HeapBytes);
+  Respell("LIBOMPTARGET_SHARED_MEMORY_SIZE", Chosen.DynamicLdsBytes);
+}
+
+/// Says which GPU an AMD image runs on, and why if on none, as our own plugin does.
+static int32_t offerToForeign(const omp::DeviceImage *Offered) {
+  int32_t IsValid = Foreign.is_valid_binary(Offered);
+  if (!Image::hasAmdgpuHeader(bytesOf(*Offered)))
+    return IsValid;
+  hsa::Agents Found = orFail(hsa::queryAgents(ForeignRuntime->Hsa));
+  static std::once_flag Noticed;
+  if (std::string Notice = ForeignRuntime->notice(Found); !Notice.empty())
+    std::call_once(Noticed, note, Notice);
+  if (!IsValid && !Found.Gpus.empty())
+    warnIfNothingFits(bytesOf(*Offered), Found.Gpus);
+  return IsValid;
+}
+
+/// libomptarget would call the plain copies of a plugin without streams, had it opened it itself.
+static void addSynchronousCopies(omp::PluginApi &Api) {
+  if (Api.synchronize)
+    return;
+  Api.data_submit_async = [](int32_t Id, void *To, void *From, int64_t Size, omp::AsyncInfo *) {
+    return Foreign.data_submit(Id, To, From, Size);
+  };
+  Api.data_retrieve_async = [](int32_t Id, void *To, void *From, int64_t Size, omp::AsyncInfo *) {
+    return Foreign.data_retrieve(Id, To, From, Size);
+  };
+  Api.is_data_exchangable = nullptr;
+}
+
+Expected<omp::PluginApi> openForeignApi(const std::string &Path, const Settings &Chosen,
+                                        const hsa::Runtime &Runtime) {
+  respellSizes(Chosen);
+  void *Library = dlopen(Path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  if (!Library)
+    return badPlugin(Path, dlerror());
+
+#define PLUGIN_FUNCTION(Result, Name, Parameters, Arguments)                                       \
+  Foreign.Name = reinterpret_cast<decltype(Foreign.Name)>(dlsym(Library, "__tgt_rtl_" #Name));
+#define REQUIRED_FUNCTION(Result, Name, Parameters, Arguments)                                     \
+  PLUGIN_FUNCTION(Result, Name, Parameters, Arguments)                                             \
+  if (!Foreign.Name)                                                                               \
+    return badPlugin(Path, "it lacks __tgt_rtl_" #Name);
+#include "include/plugin_functions.def"
+
+  if (Foreign.init_plugin() != omp::Success)
+    return badPlugin(Path, "it failed to start");
+  if (Foreign.number_of_devices() == 0)
+    warnOnce(Path + " finds no device; the HSA runtime is " + Runtime.Library);
+  if (!Chosen.TracePath.empty() ||
+      any_of(Chosen.Stacks, [](auto &Each) { return !Each.Pattern.empty(); }))
+    warnOnce("HEADROOM_TRACE and HEADROOM_KERNEL_STACK work only with LIBOMPTARGET_PLUGIN=amdgpu");
+
+  ForeignRuntime = &Runtime;
+  omp::PluginApi Api = Foreign;
+  Api.is_valid_binary = offerToForeign;
+  addSynchronousCopies(Api);
+  if (!Api.query_async)
+    Api.query_async = Api.synchronize;
+  return Api;
+}
+
+} // namespace headroom::plugin

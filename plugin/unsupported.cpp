@@ -1,0 +1,38 @@
+#include "plugin/unsupported.h"
+
+#include "plugin/report.h"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace headroom::plugin {
+
+/// libomp has a weak ompt_start_tool of its own, which a tool's overrides.
+static bool hasOmptTool() {
+  Dl_info Tool{};
+  Dl_info OpenMp{};
+  bool IsLinkedIn = dladdr(dlsym(RTLD_DEFAULT, "ompt_start_tool"), &Tool) &&
+                    dladdr(dlsym(RTLD_DEFAULT, "__kmpc_fork_call"), &OpenMp) &&
+                    Tool.dli_fbase != OpenMp.dli_fbase;
+  return !StringRef(std::getenv("OMP_TOOL")).trim().equals_insensitive("disabled") &&
+         (IsLinkedIn || !StringRef(std::getenv("OMP_TOOL_LIBRARIES")).trim().empty());
+}
+
+void warnAboutUnsupportedFeatures() {
+  for (char **Variable = environ; *Variable; ++Variable) {
+    auto [Name, Value] = StringRef(*Variable).split('=');
+    if (is_contained({"", "0", "false", "off", "no"}, Value.trim().lower()))
+      continue;
+    if (Name == "LIBOMPTARGET_RECORD" || Name == "LIBOMPTARGET_REPLAY")
+      warnOnce(Name + " has no effect: Headroom does not support record and replay");
+    else if (Name.starts_with("LIBOMPTARGET_JIT_"))
+      warnOnce(Name + " has no effect: Headroom has no JIT");
+  }
+  if (hasOmptTool())
+    warnOnce("Headroom does not support OMPT device callbacks or device tracing; HEADROOM_TRACE "
+             "records kernels and copies");
+}
+
+} // namespace headroom::plugin

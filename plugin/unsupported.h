@@ -1,0 +1,9 @@
+// Features of LLVM's plugin that ours leaves out.
+#pragma once
+
+namespace headroom::plugin {
+
+/// Warns about each that the environment or the program asks for.
+void warnAboutUnsupportedFeatures();
+
+} // namespace headroom::plugin
