@@ -18,6 +18,7 @@ include(Targets)
 include(Layout)
 
 add_subdirectory(code_object)
+add_subdirectory(emulator)
 add_subdirectory(device)
 add_subdirectory(dynamic_hsa)
 add_subdirectory(tools)

@@ -7,12 +7,17 @@
 
 namespace headroom::emulator {
 
-/// What fresh registers, LDS and scratch hold, and what a load from padding returns. As a pointer it
-/// is not canonical, and as a float or a double it is a NaN.
+/// What fresh registers, LDS and scratch hold, and what a load from padding returns. As a pointer
+/// it is not canonical, and as a float or a double it is a NaN.
 inline constexpr uint32_t PoisonWord = 0xfff7a5a5;
+
+inline std::byte poisonAt(uint64_t Address) {
+  return static_cast<std::byte>(PoisonWord >> Address % 4 * 8);
+}
 
 /// A run of GPU addresses that all behave alike.
 struct Region {
+  /// Each allows more than the one before.
   enum class Access {
     /// Every access faults.
     None,

@@ -14,6 +14,8 @@ struct Disassembled {
   /// In the assembler's syntax, such as "v_add_f32_e64 v0, -v1, s2 clamp".
   std::string Text;
   unsigned Size = 0;
+  /// The value of its first immediate field, for those that the text spells symbolically.
+  int64_t FirstImmediate = 0;
 };
 
 /// One thread at a time.

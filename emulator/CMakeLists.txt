@@ -1,0 +1,46 @@
+add_library(emulator STATIC
+  builder.cpp
+  code_cache.cpp
+  coverage.cpp
+  decoder.cpp
+  disassembler.cpp
+  dispatch.cpp
+  global_memory.cpp
+  operation.cpp
+  ops/addressing.cpp
+  ops/atomic.cpp
+  ops/compare.cpp
+  ops/control.cpp
+  ops/convert.cpp
+  ops/cross_lane.cpp
+  ops/denormals.cpp
+  ops/float.cpp
+  ops/helpers.cpp
+  ops/integer.cpp
+  ops/lane_maps.cpp
+  ops/memory.cpp
+  ops/memory_binding.cpp
+  ops/modifiers.cpp
+  ops/packed_binding.cpp
+  ops/scalar.cpp
+  ops/state.cpp
+  ops/vector_binding.cpp
+  program.cpp
+  scratch.cpp
+  syntax.cpp
+  wave.cpp
+  wave_setup.cpp
+  workgroup.cpp
+)
+target_link_libraries(emulator PUBLIC code_object
+  PRIVATE LLVMAMDGPUDisassembler LLVMAMDGPUDesc LLVMAMDGPUInfo LLVMMC)
+
+target_compile_options(emulator PRIVATE
+  # An operation rounds exactly where it says, and sets no errno that would stop SIMD.
+  -ffp-contract=off -fno-math-errno
+  # Lanes pass between functions that are always inlined, so no ABI is involved.
+  -Wno-psabi
+  # A few operations call libm, and run lane by lane.
+  -Wno-pass-failed
+  # Lane functions join conditions with & and |, which need no branch.
+  -Wno-bitwise-instead-of-logical -Wno-bitwise-conditional-parentheses)

@@ -1,0 +1,38 @@
+#include "emulator/code_cache.h"
+
+#include "emulator/decoder.h"
+
+#include "llvm/Support/MemAlloc.h"
+
+using namespace llvm;
+
+namespace headroom::emulator {
+
+CodeCache::CodeCache(const Processor &Target, unsigned WaveSize, HostCode Lanes, uint64_t Address,
+                     ArrayRef<uint8_t> Code)
+    : Target(Target), WaveSize(WaveSize), Lanes(Lanes), Address(Address), Code(Code),
+      Blocks(static_cast<const Step **>(safe_calloc(Code.size() / 4, sizeof(void *))), std::free) {}
+
+CodeCache::~CodeCache() = default;
+
+Decoder &CodeCache::decoder() {
+  if (!LazyDecoder)
+    LazyDecoder = std::make_unique<Decoder>(Target, WaveSize, Lanes, Address, Code);
+  return *LazyDecoder;
+}
+
+const Step *CodeCache::decodeBlock(uint32_t Offset) {
+  std::scoped_lock Lock(DecodeMutex);
+  std::atomic_ref Entry(Blocks[Offset / 4]);
+  if (Entry.load(std::memory_order_relaxed) == nullptr)
+    Entry.store(Steps.emplace_back(decoder().decodeBlock(Offset)).data(),
+                std::memory_order_release);
+  return Entry.load(std::memory_order_relaxed);
+}
+
+std::string CodeCache::textAt(uint32_t Offset) {
+  std::scoped_lock Lock(DecodeMutex);
+  return decoder().textAt(Offset);
+}
+
+} // namespace headroom::emulator

@@ -1,0 +1,53 @@
+// A program's basic blocks for one wave size, each decoded when a wave first jumps to it.
+#pragma once
+
+#include "emulator/program.h"
+#include "emulator/step.h"
+
+#include <atomic>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace headroom::emulator {
+
+class Decoder;
+
+/// Any thread may call. Only decoding takes a lock.
+class CodeCache {
+public:
+  CodeCache(const Processor &Target, unsigned WaveSize, HostCode Lanes, uint64_t Address,
+            llvm::ArrayRef<uint8_t> Code);
+  ~CodeCache();
+
+  uint64_t address() const { return Address; }
+
+  /// The first step of the block at Offset, or null if no instruction can start there.
+  const Step *blockAt(uint64_t Offset) {
+    if (Offset % 4 != 0 || Offset / 4 >= Code.size() / 4)
+      return nullptr;
+    // Acquire, to see the steps that decodeBlock() wrote before it published them.
+    const Step *Block = std::atomic_ref(Blocks[Offset / 4]).load(std::memory_order_acquire);
+    return Block != nullptr ? Block : decodeBlock(Offset);
+  }
+
+  std::string textAt(uint32_t Offset);
+
+private:
+  const Step *decodeBlock(uint32_t Offset);
+  Decoder &decoder();
+
+  const Processor &Target;
+  const unsigned WaveSize;
+  const HostCode Lanes;
+  const uint64_t Address;
+  const llvm::ArrayRef<uint8_t> Code;
+  /// One entry for each word of code. From calloc, so that code which never runs costs nothing.
+  const std::unique_ptr<const Step *[], void (*)(void *)> Blocks;
+
+  std::mutex DecodeMutex;
+  std::unique_ptr<Decoder> LazyDecoder;
+  std::vector<std::vector<Step>> Steps;
+};
+
+} // namespace headroom::emulator

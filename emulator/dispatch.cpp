@@ -1,0 +1,125 @@
+#include "emulator/dispatch.h"
+
+#include "emulator/code_cache.h"
+#include "emulator/global_memory.h"
+#include "emulator/workgroup.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <cfenv>
+
+using namespace llvm;
+
+namespace headroom::emulator {
+
+/// One thread's share of a dispatch. It runs one workgroup at a time, unless that one keeps
+/// polling: it may be waiting for a workgroup that has not started, and which on hardware would
+/// have.
+class Worker {
+public:
+  Worker(Dispatch &Shared, const WorkContext &Context) : Shared(Shared), Context(Context) {}
+
+  void run() {
+    while (!Shared.Stopped.load(std::memory_order_relaxed) && (Resident > 0 || admit())) {
+      Context.Global.refresh();
+      runRound();
+      if (PollingRounds > Patience && Resident < maxResident())
+        admit();
+    }
+  }
+
+private:
+  /// The rounds of polling, with no workgroup finishing, after which more are let in.
+  static constexpr unsigned Patience = 256;
+
+  /// Bounds the memory of a launch whose workgroups all poll for long, as hardware's occupancy
+  /// does.
+  size_t maxResident() const {
+    return size_t{Context.Parameters.Code->processor().ComputeUnits} * 4;
+  }
+
+  bool admit() {
+    uint64_t Index = Shared.NextWorkgroup.fetch_add(1, std::memory_order_relaxed);
+    if (Index >= Shared.WorkgroupCount)
+      return false;
+    if (Resident == Pool.size())
+      Pool.emplace_back();
+    auto [Width, Height, Depth] = Shared.Workgroups;
+    Pool[Resident++].start(Context, {static_cast<uint32_t>(Index % Width),
+                                     static_cast<uint32_t>(Index / Width % Height),
+                                     static_cast<uint32_t>(Index / Width / Height)});
+    return true;
+  }
+
+  void runRound() {
+    bool AllPolling = true;
+    for (size_t Index = Resident; Index-- > 0;) {
+      Workgroup::Progress Progress = Pool[Index].runRound(Context.Report);
+      if (Progress == Workgroup::Progress::Failed)
+        return Shared.cancel();
+      if (Progress == Workgroup::Progress::Finished)
+        std::swap(Pool[Index], Pool[--Resident]);
+      AllPolling &= Progress == Workgroup::Progress::Polling;
+    }
+    PollingRounds = AllPolling ? PollingRounds + 1 : 0;
+  }
+
+  /// The first Resident are running. The rest wait to be reused, by later dispatches too.
+  static inline thread_local std::vector<Workgroup> Pool;
+  size_t Resident = 0;
+  unsigned PollingRounds = 0;
+  Dispatch &Shared;
+  const WorkContext &Context;
+};
+
+/// Keeps the fault of the lowest workgroup, so that reports depend little on the host's cores.
+static void keepEarlier(std::optional<Fault> &Kept, std::optional<Fault> &&Offered) {
+  if (Offered && (!Kept || Offered->Workgroup < Kept->Workgroup))
+    Kept = std::move(Offered);
+}
+
+static void merge(Outcome &Total, Outcome &&Part) {
+  keepEarlier(Total.Failure, std::move(Part.Failure));
+  keepEarlier(Total.PaddingLoad, std::move(Part.PaddingLoad));
+  Total.PeakStack = std::max(Total.PeakStack, Part.PeakStack);
+  Total.StackPassedCap |= Part.StackPassedCap;
+  Total.WaveInstructions += Part.WaveInstructions;
+}
+
+Dispatch::Dispatch(const Launch &Parameters) : Parameters(Parameters) {
+  for (unsigned Dimension = 0; Dimension < 3; ++Dimension) {
+    Workgroups[Dimension] =
+        divideCeil(uint64_t{Parameters.Grid[Dimension]}, Parameters.Workgroup[Dimension]);
+    WorkgroupCount = SaturatingMultiply<uint64_t>(WorkgroupCount, Workgroups[Dimension]);
+  }
+}
+
+void Dispatch::work() {
+  // Threads inherit the program's floating-point modes, which -ffast-math alone changes.
+  femode_t HostMode;
+  fegetmode(&HostMode);
+  fesetmode(FE_DFL_MODE);
+  auto RestoreMode = make_scope_exit([&] { fesetmode(&HostMode); });
+
+  WaveSetup Setup(Parameters);
+  CodeCache &Code = Parameters.Code->code(Setup.laneCount());
+  uint64_t Pc = Parameters.DescriptorAddress + Parameters.Descriptor.kernel_code_entry_byte_offset;
+  const Step *Entry = Code.blockAt(Pc - Code.address());
+
+  Outcome Report;
+  if (Entry == nullptr) {
+    Report.Failure = {.Kind = FaultKind::BadJump, .Pc = Pc, .Address = Pc};
+  } else if (StringRef Feature = Setup.unsupportedFeature(); !Feature.empty()) {
+    Report.Failure = {
+        .Kind = FaultKind::UnsupportedInstruction, .Pc = Pc, .Instruction = Feature.str()};
+  } else {
+    GlobalMemory Global(*Parameters.Memory);
+    Worker(*this, {Parameters, Setup, Entry, Global, Report}).run();
+  }
+
+  std::scoped_lock Lock(ResultMutex);
+  merge(Result, std::move(Report));
+}
+
+} // namespace headroom::emulator

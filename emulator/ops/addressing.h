@@ -1,0 +1,125 @@
+// Where each lane of a memory instruction points, and which memory that is.
+#pragma once
+
+#include "emulator/global_memory.h"
+#include "emulator/ops/chunk.h"
+
+namespace headroom::emulator {
+
+class LaneAddresses {
+public:
+  [[gnu::always_inline]] LaneAddresses(const Wave &W, const Step &S, U64 Base)
+      : Low(S.Sources[0].IsVector ? W.Vectors[S.Sources[0].Register] : Zeros),
+        High(S.WideAddress ? W.Vectors[S.Sources[0].Register + 1] : Zeros),
+        Base(Base + S.Immediate) {}
+
+  U64 operator[](unsigned Lane) const { return (U64{High[Lane]} << 32 | Low[Lane]) + Base; }
+
+  /// Whether each active lane lies Stride bytes after the lane before it. Some lane must be active.
+  [[gnu::always_inline]] bool hasStride(U64 Active, U32 Stride) const {
+    unsigned Reference = std::countr_zero(Active);
+    Words Expected = Low[Reference] + (LaneNumbers - Reference) * Stride;
+    Words Differing = 0;
+    for (unsigned First = 0; First < 64 && Active >> First != 0; First += ChunkLanes) {
+      Words Difference =
+          (loadWords(&Low[First]) ^ Expected) | (loadWords(&High[First]) ^ High[Reference]);
+      Differing |= static_cast<U16>(Active >> First) == 0xffff ? Difference
+                   : spreadMask(Active >> First)               ? Difference
+                                                               : 0;
+      Expected += ChunkLanes * Stride;
+    }
+    bool Wraps = Low[std::bit_width(Active) - 1] < Low[Reference];
+    return gatherMask(Differing != 0) == 0 && !Wraps;
+  }
+
+  /// Hardware looks at a flat address before it adds the offset.
+  [[gnu::always_inline]] U64 inAperture(U32 Aperture, unsigned LaneCount) const {
+    U64 Mask = 0;
+    for (unsigned First = 0; First < LaneCount; First += ChunkLanes)
+      Mask |= gatherMask(loadWords(&High[First]) == Aperture) << First;
+    return Mask;
+  }
+
+private:
+  static constexpr Row Zeros{};
+
+  const Row &Low;
+  const Row &High;
+  U64 Base;
+};
+
+// Global memory and LDS are both runs of bytes. Each gives windows for the quick way, and takes the
+// accesses that fit no window. Those return false once they have failed the wave.
+
+struct GlobalSpace {
+  static U64 normalize(U64 Address) { return Address; }
+  static Window windowAt(Wave &W, const Step &S, U64 Address, AccessKind Access) {
+    return W.Global->windowAt(S.CodeOffset, Address, Access);
+  }
+  static constexpr FaultKind OutOfBounds = FaultKind::BadAddress;
+  static bool loadSlowly(Wave &W, const Step &S, unsigned Lane, U64 Address,
+                         std::span<std::byte> Bytes);
+  static bool storeSlowly(Wave &W, const Step &S, unsigned Lane, U64 Address,
+                          std::span<const std::byte> Bytes);
+};
+
+struct LdsSpace {
+  static U64 normalize(U64 Address) { return static_cast<U32>(Address); }
+  static Window windowAt(Wave &W, const Step &, U64, AccessKind) {
+    return {0, W.Lds.size(), W.Lds.data()};
+  }
+  static constexpr FaultKind OutOfBounds = FaultKind::LdsOutOfBounds;
+  static bool loadSlowly(Wave &W, const Step &S, unsigned Lane, U64 Address,
+                         std::span<std::byte> Bytes);
+  static bool storeSlowly(Wave &W, const Step &S, unsigned Lane, U64 Address,
+                          std::span<const std::byte> Bytes);
+};
+
+struct ScratchSpace {
+  /// Makes some of a lane's stack ready for use. Past the launch's size it records an overflow and
+  /// goes on; past the cap it fails the wave and returns false.
+  static bool prepare(Wave &W, const Step &S, unsigned Lane, U32 Offset, U32 Size,
+                      AccessKind Access) {
+    return W.Stack.isReached(Offset, Size) ||
+           grow(W, S, {FaultKind::StackOverflow, Lane, Access, Offset, Size});
+  }
+  static bool grow(Wave &W, const Step &S, const Wave::Mistake &IfTooFar);
+};
+
+/// Calls Visit(Space, Addresses, Lanes) for each memory that active lanes point into.
+[[gnu::always_inline]] inline const Step *forEachSpace(Wave &W, const Step &S, auto Visit) {
+  U64 Active = W.mask(sreg::Exec);
+  if (Active == 0)
+    return S.next();
+
+  U64 Base = S.Where == Space::Global ? W.words(S.Sources[1]) : W.word(S.Sources[1]);
+  if (S.Where == Space::Buffer) {
+    // The descriptor's base and the scalar offset count the bytes of a whole wave.
+    constexpr U64 BaseBits = 0xffff'ffff'ffff;
+    U64 WaveOffset = (W.words(S.Sources[3]) & BaseBits) + Base - ScratchWaveBase;
+    if (WaveOffset >> 32 != 0)
+      return W.fail(S, FaultKind::UnsupportedInstruction);
+    Base = static_cast<I32>(WaveOffset) >> std::countr_zero(W.LaneCount);
+  }
+  LaneAddresses Addresses(W, S, Base);
+
+  U64 Shared = S.Where == Space::Lds ? Active : 0;
+  U64 Private = S.Where == Space::Scratch || S.Where == Space::Buffer ? Active : 0;
+  if (S.Where == Space::Flat) {
+    Shared = Addresses.inAperture(SharedAperture, W.LaneCount) & Active;
+    Private = Addresses.inAperture(PrivateAperture, W.LaneCount) & Active;
+  }
+
+  if (U64 Global = Active & ~Shared & ~Private; Global != 0)
+    Visit(GlobalSpace(), Addresses, Global);
+  if (Shared != 0)
+    Visit(LdsSpace(), Addresses, Shared);
+  if (Private != 0) {
+    if (S.Where != Space::Buffer && W.pair(sreg::FlatScratch) != ScratchWaveBase)
+      return W.fail(S, FaultKind::BadAddress, W.pair(sreg::FlatScratch));
+    Visit(ScratchSpace(), Addresses, Private);
+  }
+  return W.nextUnlessFailed(S);
+}
+
+} // namespace headroom::emulator

@@ -1,0 +1,232 @@
+#include "emulator/ops/cross_lane.h"
+
+#include "code_object/processor.h"
+#include "emulator/ops/chunk.h"
+#include "emulator/ops/lane_maps.h"
+
+using namespace llvm;
+
+namespace headroom::emulator {
+
+/// Bits of a permuting step's Immediate.
+enum PermuteOptions : int64_t {
+  /// A lane may be read though EXEC leaves it out.
+  ReadsInactive = 1,
+  /// A lane with no source gets zero, rather than staying as it is.
+  ZeroIfNoSource = 2,
+  /// permlanex16 reads the neighbouring row.
+  CrossesRows = 4,
+};
+
+/// Writes Sources[0] as the map says, and returns the lanes that it wrote.
+static U64 permute(Wave &W, const Step &S, const LaneMap &Map) {
+  U64 Active = W.mask(sreg::Exec);
+  U64 Readable = (S.Immediate & ReadsInactive) != 0 ? W.EveryLane : Active;
+  Row Permuted{};
+  U64 Sourced = 0;
+  forEachLane(Active, [&](unsigned Lane) {
+    if (Map[Lane] == NoLane || !hasLane(Readable, Map[Lane]))
+      return;
+    Permuted[Lane] = W.lane(S.Sources[0], Map[Lane]);
+    Sourced |= U64{1} << Lane;
+  });
+  U64 Written = (S.Immediate & ZeroIfNoSource) != 0 ? Active : Sourced;
+  copyLanes(W.Vectors[S.Result].data(), Permuted.data(), Written);
+  return Written;
+}
+
+/// Also leaves the written lanes that the mask in Sources[1] has.
+static const Step *permuteByMap(Wave &W, const Step &S) {
+  W.setMask(S.MaskResult, permute(W, S, *S.Lanes) & W.words(S.Sources[1]));
+  return S.next();
+}
+
+static Step &emitPermute(Builder &B, uint16_t Result, Operand Source, const LaneMap &Map,
+                         int64_t Options) {
+  Step &Added = B.emit(permuteByMap);
+  Added.Result = Result;
+  Added.Sources[0] = Source;
+  Added.Lanes = &B.Into.LaneMaps.emplace_back(Map);
+  Added.Immediate = Options;
+  return Added;
+}
+
+void applyDpp(Builder &B, Operand &Source, ValueType Type, uint16_t &Enable) {
+  std::optional<LaneMap> Map = takeDppMap(B.Text);
+  if (!Map)
+    return;
+  // Only DPP8 has no row mask, and it always gives zero.
+  bool IsDpp8 = !Syntax(B.Text).takeFlag("row_mask");
+  int64_t Options = (B.Text.takeFlag("fi") ? ReadsInactive : 0) |
+                    (B.Text.takeFlag("bound_ctrl") || IsDpp8 ? ZeroIfNoSource : 0);
+  Operand Writable = Operand::constant(takeDppWriteMask(B.Text));
+  Operand Permuted = B.temporary();
+  for (unsigned Half = 0; Half < (bitsOf(Type) == 64 ? 2 : 1); ++Half) {
+    Step &Added = emitPermute(B, Permuted.Register + Half, Source.skip(Half), *Map, Options);
+    Added.Sources[1] = Writable;
+    Added.MaskResult = sreg::StepMask;
+  }
+  Source = Permuted;
+  Enable = sreg::StepMask;
+}
+
+static void bindSwizzle(Builder &B, const Operation &) {
+  uint16_t Result = B.takeVectorRegister();
+  Operand Source = B.takeSource();
+  B.Text.takeModifier("offset");
+  if (std::optional<LaneMap> Map = swizzleMap(B.FirstImmediate))
+    emitPermute(B, Result, Source, *Map, ZeroIfNoSource);
+  else
+    B.refuse();
+}
+
+static void bindSwapOfWaveHalves(Builder &B, const Operation &) {
+  uint16_t Result = B.takeVectorRegister();
+  Operand Source = B.takeSource();
+  LaneMap Map;
+  for (unsigned Lane = 0; Lane < Map.size(); ++Lane)
+    Map[Lane] = Lane ^ 32;
+  if (B.Into.WaveSize == 64)
+    emitPermute(B, Result, Source, Map, ReadsInactive);
+}
+
+static const Step *permuteRows(Wave &W, const Step &S) {
+  U64 Selectors = U64{W.word(S.Sources[2])} << 32 | W.word(S.Sources[1]);
+  unsigned Neighbour = (S.Immediate & CrossesRows) != 0 ? 16 : 0;
+  LaneMap Map;
+  for (unsigned Lane = 0; Lane < Map.size(); ++Lane)
+    Map[Lane] = ((Lane & ~15) ^ Neighbour) | (Selectors >> Lane % 16 * 4 & 15);
+  permute(W, S, Map);
+  return S.next();
+}
+
+/// ds_bpermute pulls, and ds_permute pushes. From gfx10 on, each half of a wave64 keeps to itself;
+/// Immediate holds the offset, and Sources[2] the size of such a group.
+template <bool Pulls> static const Step *permuteByAddress(Wave &W, const Step &S) {
+  U64 Active = W.mask(sreg::Exec);
+  unsigned Group = W.word(S.Sources[2]);
+  Row Permuted{};
+  forEachLane(Active, [&](unsigned Lane) {
+    unsigned Other =
+        (Lane & -Group) | ((W.lane(S.Sources[0], Lane) + S.Immediate) / 4 & (Group - 1));
+    if (!Pulls)
+      Permuted[Other] = W.lane(S.Sources[1], Lane);
+    else if (hasLane(Active, Other))
+      Permuted[Lane] = W.lane(S.Sources[1], Other);
+  });
+  copyLanes(W.Vectors[S.Result].data(), Permuted.data(), Active);
+  return S.next();
+}
+
+static const Step *readFirstLane(Wave &W, const Step &S) {
+  W.Scalars[S.Result] = W.lane(S.Sources[0], W.firstActiveLane());
+  return S.next();
+}
+
+static const Step *readLane(Wave &W, const Step &S) {
+  W.Scalars[S.Result] = W.lane(S.Sources[0], W.word(S.Sources[1]) & (W.LaneCount - 1));
+  return S.next();
+}
+
+static const Step *writeLane(Wave &W, const Step &S) {
+  W.Vectors[S.Result][W.word(S.Sources[1]) & (W.LaneCount - 1)] = W.word(S.Sources[0]);
+  return S.next();
+}
+
+/// Sources[1] and Sources[2] hold the masks for M0 as an offset to the source and to the result.
+/// Past the kernel's registers, hardware reads v0 and drops a write.
+static const Step *moveIndexed(Wave &W, const Step &S) {
+  U64 From = S.Sources[0].Register + U64{W.Scalars[sreg::M0] & W.word(S.Sources[1])};
+  U64 To = S.Result + U64{W.Scalars[sreg::M0] & W.word(S.Sources[2])};
+  if (To >= W.VgprCount)
+    return S.next();
+  if (S.Sources[0].IsVector)
+    copyLanes(W.Vectors[To].data(), W.Vectors[From < W.VgprCount ? From : 0].data(),
+              W.mask(sreg::Exec));
+  else
+    fillLanes(W.Vectors[To].data(), W.word(S.Sources[0]), W.mask(sreg::Exec));
+  return S.next();
+}
+
+/// A result, then as many sources as are written.
+template <bool ScalarResult> static Step &emitPlain(Builder &B, Handler Code) {
+  Step &Added = B.emit(Code);
+  Added.Result = ScalarResult ? B.takeScalarResult() : B.takeVectorRegister();
+  for (Operand &Source : Added.Sources)
+    if (B.Text.operandsLeft() > 0)
+      Source = B.takeSource();
+  return Added;
+}
+
+static void emitIndexedMove(Builder &B, U32 SourceMask, U32 ResultMask) {
+  Step &Added = emitPlain<false>(B, moveIndexed);
+  Added.Sources[1] = Operand::constant(SourceMask);
+  Added.Sources[2] = Operand::constant(ResultMask);
+}
+
+void bindIndexedMove(Builder &B) {
+  if (B.Text.mnemonic() != "v_mov_b32")
+    return B.refuse();
+  emitIndexedMove(B, B.Into.IndexesSource ? 0xff : 0, B.Into.IndexesResult ? 0xff : 0);
+}
+
+static void bindIndexingOn(Builder &B, const Operation &) {
+  B.emit("insert_m0_index", sreg::M0, {Operand::scalar(sreg::M0), B.takeScalar()});
+  StringRef Operands = B.Text.takeOperand();
+  B.Into.IndexesSource = Operands.contains("SRC0");
+  B.Into.IndexesResult = Operands.contains("DST");
+  if (Operands.contains("SRC1") || Operands.contains("SRC2"))
+    B.refuse();
+}
+
+static void bindIndexingOff(Builder &B, const Operation &) {
+  B.Into.IndexesSource = B.Into.IndexesResult = false;
+}
+
+template <Handler Code, bool ScalarResult> static Operation plain() {
+  return {[](Builder &B, const Operation &) { emitPlain<ScalarResult>(B, Code); }, {Code, Code}};
+}
+
+template <bool Pulls> static void bindPermuteByAddress(Builder &B, const Operation &) {
+  Step &Added = emitPlain<false>(B, permuteByAddress<Pulls>);
+  Added.Immediate = B.Text.takeNumber("offset").value_or(0);
+  Added.Sources[2] = Operand::constant(B.Into.Target.waveSize());
+}
+
+template <int64_t Options> static void bindPermuteRows(Builder &B, const Operation &) {
+  // op_sel's two bits stand for fi and bound_ctrl.
+  emitPlain<false>(B, permuteRows).Immediate = Options | B.Text.takeBits("op_sel");
+}
+
+template <U32 SourceMask, U32 ResultMask>
+static void bindRelativeMove(Builder &B, const Operation &) {
+  emitIndexedMove(B, SourceMask, ResultMask);
+}
+
+static void bindSwap(Builder &B, const Operation &) {
+  uint16_t First = B.takeVectorRegister();
+  uint16_t Second = B.takeVectorRegister();
+  Operand Held = B.compute("v_mov_b32", {Operand::vector(First)});
+  B.emit("v_mov_b32", First, {Operand::vector(Second)});
+  B.emit("v_mov_b32", Second, {Held});
+}
+
+void addCrossLaneOperations(OperationTable &T) {
+  T.add("v_readfirstlane_b32", plain<readFirstLane, true>());
+  T.add("v_readlane_b32", plain<readLane, true>());
+  T.add("v_writelane_b32", plain<writeLane, false>());
+  T.add("v_permlane16_b32", {bindPermuteRows<0>});
+  T.add("v_permlanex16_b32", {bindPermuteRows<CrossesRows>});
+  T.add("v_permlane64_b32", {bindSwapOfWaveHalves});
+  T.add("ds_swizzle_b32", {bindSwizzle});
+  T.add("ds_bpermute_b32", {bindPermuteByAddress<true>});
+  T.add("ds_permute_b32", {bindPermuteByAddress<false>});
+  T.add("v_swap_b32", {bindSwap});
+  T.add("v_movrels_b32", {bindRelativeMove<~0U, 0>});
+  T.add("v_movreld_b32", {bindRelativeMove<0, ~0U>});
+  T.add("v_movrelsd_b32", {bindRelativeMove<~0U, ~0U>});
+  T.add("s_set_gpr_idx_on", {bindIndexingOn});
+  T.add("s_set_gpr_idx_off", {bindIndexingOff});
+}
+
+} // namespace headroom::emulator

@@ -1,0 +1,18 @@
+// The fixed permutations of DPP and ds_swizzle, worked out once when an instruction is decoded.
+#pragma once
+
+#include "emulator/step.h"
+#include "emulator/syntax.h"
+
+namespace headroom::emulator {
+
+/// Takes the instruction's DPP control, if it has one.
+std::optional<LaneMap> takeDppMap(Syntax &Text);
+
+/// The lanes that row_mask and bank_mask let an instruction write.
+uint64_t takeDppWriteMask(Syntax &Text);
+
+/// Pattern is ds_swizzle's offset field. Its FFT mode is not supported.
+std::optional<LaneMap> swizzleMap(uint16_t Pattern);
+
+} // namespace headroom::emulator

@@ -1,0 +1,75 @@
+// The decoded form of machine code.
+//
+// A plain instruction becomes one Step. One with DPP, SDWA, packed halves or an output modifier
+// becomes a few, joined by temporary registers, so that no operation knows of those features.
+#pragma once
+
+#include "emulator/registers.h"
+
+#include <array>
+
+namespace headroom::emulator {
+
+struct Step;
+struct Wave;
+
+/// Returns the step to run next, or null if the wave has stopped for now or for good.
+using Handler = const Step *(*)(Wave &, const Step &);
+
+/// A register or a constant.
+struct Operand {
+  uint16_t Register = sreg::Zero;
+  bool IsVector = false;
+  /// ORed with a scalar register's words.
+  std::array<uint32_t, 2> Constant{};
+  /// abs and neg, as masks for the word that holds a float's sign.
+  uint32_t Keep = ~0U;
+  uint32_t Flip = 0;
+
+  static Operand vector(unsigned Register) { return {static_cast<uint16_t>(Register), true}; }
+  static Operand scalar(unsigned Register) { return {static_cast<uint16_t>(Register), false}; }
+  static Operand constant(uint64_t Bits) {
+    return {sreg::Zero, false, {static_cast<uint32_t>(Bits), static_cast<uint32_t>(Bits >> 32)}};
+  }
+
+  /// The operand that starts Words further into this one.
+  Operand skip(unsigned Words) const {
+    if (Register == sreg::Zero && !IsVector)
+      return constant(Words < Constant.size() ? Constant[Words] : 0);
+    return {static_cast<uint16_t>(Register + Words), IsVector};
+  }
+};
+
+enum class Space : uint8_t { Global, Lds, Flat, Scratch, Buffer };
+
+/// For each lane, the lane that it reads, or NoLane.
+using LaneMap = std::array<uint8_t, 64>;
+inline constexpr uint8_t NoLane = 0xff;
+
+struct Step {
+  Handler Execute = nullptr;
+  /// How many machine instructions this step is counted as. Those with no effect get no step.
+  uint16_t Instructions = 0;
+  /// How many VGPRs a kernel must have to run it.
+  uint16_t VgprsNeeded = 0;
+  /// Where the instruction lies in the program's code.
+  uint32_t CodeOffset = 0;
+
+  uint16_t Result = 0;
+  /// The scalar register that takes a comparison's or a carry's lane mask.
+  uint16_t MaskResult = sreg::Discard;
+  /// The scalar register whose bits say which lanes take part.
+  uint16_t Enable = sreg::Exec;
+  Space Where = Space::Global;
+  /// Whether a memory address in vector registers has 64 bits rather than 32.
+  bool WideAddress = false;
+  std::array<Operand, 4> Sources{};
+  /// An offset for an address, a branch's target, or whatever else the handler documents.
+  int64_t Immediate = 0;
+  const LaneMap *Lanes = nullptr;
+
+  /// Steps lie in order, and each run of them ends with one that jumps or stops.
+  const Step *next() const { return this + 1; }
+};
+
+} // namespace headroom::emulator

@@ -1,0 +1,30 @@
+#include "emulator/wave.h"
+
+#include "emulator/code_cache.h"
+#include "emulator/dispatch.h"
+
+namespace headroom::emulator {
+
+Fault Wave::describe(const Step &At, const Mistake &What) const {
+  return {.Kind = What.Kind,
+          .Pc = Code->address() + At.CodeOffset,
+          .Instruction = Code->textAt(At.CodeOffset),
+          .Workgroup = Workgroup,
+          .WorkItem = FirstWorkItem + What.Lane,
+          .Access = What.Access,
+          .Address = What.Address,
+          .Size = What.Size};
+}
+
+const Step *Wave::fail(const Step &At, const Mistake &What) {
+  if (!Report->Failure)
+    Report->Failure = describe(At, What);
+  Status = State::Failed;
+  return nullptr;
+}
+
+const Step *Wave::fail(const Step &At, FaultKind Kind, uint64_t Address) {
+  return fail(At, {.Kind = Kind, .Lane = firstActiveLane(), .Address = Address});
+}
+
+} // namespace headroom::emulator

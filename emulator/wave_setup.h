@@ -1,0 +1,38 @@
+// What the hardware puts in a wave's registers before its first instruction.
+#pragma once
+
+#include "emulator/dispatch.h"
+#include "emulator/wave.h"
+
+namespace headroom::emulator {
+
+/// A kernel descriptor, read once for all the waves of a launch.
+class WaveSetup {
+public:
+  explicit WaveSetup(const Launch &Parameters);
+
+  unsigned laneCount() const { return LaneCount; }
+  /// The feature that the descriptor asks for and the emulator lacks, or empty.
+  llvm::StringRef unsupportedFeature() const;
+
+  /// Sets the registers, mode and stack of a wave whose Workgroup and FirstWorkItem are set. Extent
+  /// is that workgroup's size.
+  void start(Wave &Fresh, const std::array<uint32_t, 3> &Extent) const;
+
+private:
+  void setUserRegisters();
+  void countRegisters();
+  void setSystemRegisters(Wave &Fresh, unsigned WaveCount) const;
+  void setWorkItemIds(Wave &Fresh, const std::array<uint32_t, 3> &Extent) const;
+
+  const Launch &Parameters;
+  const Processor &Target;
+  const llvm::amdhsa::kernel_descriptor_t &Descriptor;
+  unsigned LaneCount;
+  unsigned VgprCount = 0;
+  unsigned AgprCount = 0;
+  /// The scalar registers that are the same in every wave.
+  std::array<uint32_t, sreg::Count> Scalars{};
+};
+
+} // namespace headroom::emulator

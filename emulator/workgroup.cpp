@@ -1,0 +1,88 @@
+#include "emulator/workgroup.h"
+
+#include "llvm/Support/MathExtras.h"
+
+#include <algorithm>
+
+using namespace llvm;
+
+namespace headroom::emulator {
+
+/// In instructions. A wave that spins on a lock must let the lock's holder run.
+static constexpr uint64_t TimeSlice = 4096;
+
+static void runSlice(Wave &W, Outcome &Report) {
+  const Step *Next = W.Resume;
+  const unsigned VgprCount = W.VgprCount;
+  uint64_t Executed = 0;
+  do {
+    if (Next->VgprsNeeded > VgprCount) [[unlikely]] {
+      Next = W.fail(*Next, FaultKind::IllegalInstruction);
+      break;
+    }
+    Executed += Next->Instructions;
+    Next = Next->Execute(W, *Next);
+  } while (Next != nullptr && Executed < TimeSlice);
+
+  if (Next != nullptr)
+    W.Resume = Next;
+  Report.WaveInstructions += Executed;
+  Report.PeakStack = std::max(Report.PeakStack, W.Stack.peak());
+}
+
+void Workgroup::start(const WorkContext &Context, const std::array<uint32_t, 3> &Id) {
+  const Launch &Parameters = Context.Parameters;
+  std::array<uint32_t, 3> Extent{};
+  for (unsigned Dimension = 0; Dimension < 3; ++Dimension) {
+    uint32_t Whole = Parameters.Workgroup[Dimension];
+    Extent[Dimension] = std::min(Whole, Parameters.Grid[Dimension] - Id[Dimension] * Whole);
+  }
+
+  unsigned LaneCount = Context.Setup.laneCount();
+  WaveCount = divideCeil(Extent[0] * Extent[1] * Extent[2], LaneCount);
+  while (Waves.size() < WaveCount)
+    Waves.push_back(std::make_unique_for_overwrite<Wave>());
+  Lds.assign(divideCeil(Parameters.GroupSegmentSize, 4), PoisonWord);
+
+  for (size_t Index = 0; Index < WaveCount; ++Index) {
+    Wave &Fresh = *Waves[Index];
+    Fresh.Status = Wave::State::Ready;
+    Fresh.Resume = Context.Entry;
+    Fresh.Polled = false;
+    Fresh.Code = &Parameters.Code->code(LaneCount);
+    Fresh.Global = &Context.Global;
+    Fresh.Lds = std::as_writable_bytes(std::span(Lds)).first(Parameters.GroupSegmentSize);
+    Fresh.Report = &Context.Report;
+    Fresh.Workgroup = Id;
+    Fresh.FirstWorkItem = Index * LaneCount;
+    Context.Setup.start(Fresh, Extent);
+  }
+}
+
+Workgroup::Progress Workgroup::runRound(Outcome &Report) {
+  bool AnyReady = false;
+  bool AnyPolling = false;
+  for (const auto &W : waves()) {
+    if (W->Status != Wave::State::Ready)
+      continue;
+    runSlice(*W, Report);
+    if (W->Status == Wave::State::Failed)
+      return Progress::Failed;
+    AnyReady |= W->Status == Wave::State::Ready;
+    AnyPolling |= std::exchange(W->Polled, false) && W->Status != Wave::State::Ended;
+  }
+
+  // A barrier waits only for the waves that have not ended.
+  if (!AnyReady)
+    for (const auto &W : waves())
+      if (W->Status == Wave::State::AtBarrier) {
+        W->Status = Wave::State::Ready;
+        AnyReady = true;
+      }
+
+  if (!AnyReady)
+    return Progress::Finished;
+  return AnyPolling ? Progress::Polling : Progress::Running;
+}
+
+} // namespace headroom::emulator

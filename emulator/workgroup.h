@@ -1,0 +1,42 @@
+// The waves of one workgroup, which take turns on one thread, and their LDS.
+#pragma once
+
+#include "emulator/wave_setup.h"
+
+#include <vector>
+
+namespace headroom::emulator {
+
+/// What all the workgroups that one thread runs for one launch have in common.
+struct WorkContext {
+  const Launch &Parameters;
+  const WaveSetup &Setup;
+  const Step *Entry;
+  GlobalMemory &Global;
+  Outcome &Report;
+};
+
+/// Keeps its memory from one start() to the next.
+class Workgroup {
+public:
+  enum class Progress {
+    Running,
+    /// Still running, and perhaps waiting for another workgroup.
+    Polling,
+    Finished,
+    Failed,
+  };
+
+  void start(const WorkContext &Context, const std::array<uint32_t, 3> &Id);
+  /// Gives each wave that is ready one time slice.
+  Progress runRound(Outcome &Report);
+
+private:
+  std::span<std::unique_ptr<Wave>> waves() { return {Waves.data(), WaveCount}; }
+
+  std::vector<std::unique_ptr<Wave>> Waves;
+  size_t WaveCount = 0;
+  std::vector<uint32_t> Lds;
+};
+
+} // namespace headroom::emulator
