@@ -1,10 +1,15 @@
 add_executable(headroom
+  call_graph.cpp
+  call_sites.cpp
   command.cpp
+  devices.cpp
   flags.cpp
+  inspect.cpp
+  inspection.cpp
   main.cpp
   run.cpp
 )
 target_compile_definitions(headroom PRIVATE HEADROOM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(headroom PRIVATE llvm_headers LLVMSupport)
+target_link_libraries(headroom PRIVATE code_object dynamic_hsa emulator plugin_rules)
 set_target_properties(headroom PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${HEADROOM_BIN_DIR})
 add_dependencies(headroom device_library)

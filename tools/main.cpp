@@ -39,6 +39,21 @@ static constexpr Command Commands[] = {
      .Run = runProgram,
      .MinOperands = 1,
      .MaxOperands = UINT_MAX},
+    {.Name = "inspect",
+     .Arguments = " [--json] FILE",
+     .Summary = "Show the kernels of a program, library or code object",
+     .Examples = "  headroom inspect ./a.out\n"
+                 "  headroom inspect --json libsolver.so\n",
+     .Run = inspectFile,
+     .MinOperands = 1,
+     .MaxOperands = 1,
+     .TakesJson = true},
+    {.Name = "devices",
+     .Arguments = "",
+     .Summary = "Show each device and its limits, or why there is none",
+     .Examples = "  headroom devices\n"
+                 "  HEADROOM_GPU=gfx90a,gfx1100 headroom devices\n",
+     .Run = listDevices},
 };
 
 static std::string synopsis(const Command &Each) { return (Each.Name + Each.Arguments).str(); }

@@ -1,0 +1,104 @@
+#include "tools/inspection.h"
+
+#include "code_object/offload_images.h"
+#include "code_object/processor.h"
+#include "emulator/coverage.h"
+#include "include/device_runtime.h"
+#include "plugin/rules/stack.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/TargetParser/TargetParser.h"
+
+#include <cstring>
+
+using namespace llvm;
+
+namespace headroom::tools {
+
+static StringRef executionMode(const Image &Code, const KernelInfo &Kernel) {
+  omp::KernelEnvironment Environment;
+  if (const Symbol *Found = Code.findSymbol((Kernel.Name + omp::KernelEnvironmentSuffix).str()))
+    if (ArrayRef<uint8_t> Bytes = Code.contents(*Found); Bytes.size() == sizeof Environment)
+      std::memcpy(&Environment, Bytes.data(), Bytes.size());
+  return omp::modeName(Environment.Mode);
+}
+
+static std::set<std::string> unsupportedInstructions(const Image &Code, const Processor &Target) {
+  // A function does not state its wave size, but the compiler gives all of an image's the same.
+  unsigned Usual = Code.kernels().empty() ? Target.waveSize() : Code.kernels().front().waveSize();
+  std::map<unsigned, std::vector<uint8_t>> CodeByWaveSize;
+  for (const Symbol &Each : Code.symbols()) {
+    const KernelInfo *Kernel = Code.findKernel(Each.Name);
+    if (Each.Type == Symbol::Kind::Function)
+      append_range(CodeByWaveSize[Kernel ? Kernel->waveSize() : Usual], Code.contents(Each));
+  }
+
+  std::set<std::string> Found;
+  for (const auto &[WaveSize, Bytes] : CodeByWaveSize)
+    Found.merge(emulator::unsupportedInstructions(Target, WaveSize, Bytes));
+  return Found;
+}
+
+static InspectedImage inspectImage(const Image &Code) {
+  InspectedImage Result{Code.target(), Code.version(), {}, {}};
+  StringRef ProcessorName = Code.target().Processor;
+  if (const Processor *Modelled = findProcessor(ProcessorName))
+    Result.UnsupportedInstructions = unsupportedInstructions(Code, *Modelled);
+
+  bool CanDisassemble = AMDGPU::getIsaVersion(ProcessorName).Major >= 8;
+  CallGraph Graph(Code);
+  for (const KernelInfo &Kernel : Code.kernels()) {
+    InspectedKernel &Next = Result.Kernels.emplace_back();
+    Next.Info = Kernel;
+    Next.Region = parseRegionName(Kernel.Name);
+    Next.Mode = executionMode(Code, Kernel);
+    Next.StackCap = plugin::stackLimits(ProcessorName, Kernel.waveSize()).Cap;
+    if (Kernel.hasDynamicStack() && CanDisassemble)
+      Next.Reasons = Graph.explain(Kernel);
+  }
+  llvm::sort(Result.Kernels, [](const InspectedKernel &Left, const InspectedKernel &Right) {
+    return Left.Info.EntryAddress < Right.Info.EntryAddress;
+  });
+  return Result;
+}
+
+static Expected<std::vector<ArrayRef<uint8_t>>> findCodeObjects(ArrayRef<uint8_t> File) {
+  if (Image::hasAmdgpuHeader(File))
+    return std::vector{File};
+  Expected<OffloadContents> Contents = readOffloadContents(File);
+  if (!Contents)
+    return createStringError(toString(Contents.takeError()) +
+                             "\n  give a whole program, shared library or AMDGPU code object");
+
+  std::vector<ArrayRef<uint8_t>> Found;
+  for (const OffloadImage &Each : Contents->Images) {
+    if (!Each.Triple.starts_with("amdgcn"))
+      continue;
+    if (identify_magic(toStringRef(Each.Bytes)) == file_magic::bitcode)
+      return createStringError("its device code is still LLVM bitcode\n"
+                               "  link it, without -fopenmp-target-jit, and inspect the result");
+    Found.push_back(Each.Bytes);
+  }
+  if (Found.empty())
+    return createStringError("it has no image for an AMD GPU\n"
+                             "  build it with -fopenmp and, for example, --offload-arch=gfx90a");
+  return Found;
+}
+
+Expected<std::vector<InspectedImage>> inspect(ArrayRef<uint8_t> File) {
+  Expected<std::vector<ArrayRef<uint8_t>>> CodeObjects = findCodeObjects(File);
+  if (!CodeObjects)
+    return CodeObjects.takeError();
+
+  std::vector<InspectedImage> Images;
+  for (ArrayRef<uint8_t> Bytes : *CodeObjects) {
+    Expected<Image> Code = Image::read(Bytes);
+    if (!Code)
+      return createStringError(toString(Code.takeError()) + "\n  build or copy the file again");
+    Images.push_back(inspectImage(*Code));
+  }
+  return Images;
+}
+
+} // namespace headroom::tools
