@@ -11,3 +11,5 @@ add_library(code_object STATIC
 target_link_libraries(code_object
   PUBLIC llvm_headers LLVMSupport
   PRIVATE LLVMBinaryFormat LLVMDebugInfoDWARF LLVMDemangle LLVMObject LLVMTargetParser)
+# The system's <elf.h> defines as macros the names that LLVM's declares.
+set_source_files_properties(offload_images.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

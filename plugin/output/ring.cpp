@@ -86,7 +86,7 @@ void OutputRing::reportDropped() {
                            : "print less in one region: no buffer holds that much";
   std::fprintf(Files.Error,
                "headroom: the printf buffer of %" PRIu64 " bytes was full, and %" PRIu64
-               " calls printed nothing\n  it is emptied when a region ends; %s\n",
+               " calls printed nothing\n  %s\n",
                SlotCount * OutputSlotBytes, Dropped, Remedy.c_str());
 }
 

@@ -36,18 +36,18 @@ static void many(void) {
 }
 
 // RUN: env HEADROOM_PRINTF_BUFFER=1K %libomptarget-run-generic full 2>&1 | %fcheck-generic --check-prefix=FULL
-// RUN: env HEADROOM_PRINTF_BUFFER=7K %libomptarget-run-generic full 2>&1 | count 101
-// FULL: line 15
-// FULL-NEXT: headroom: the printf buffer of 1024 bytes was full, and 84 calls printed nothing
-// FULL-NEXT: HEADROOM_PRINTF_BUFFER=7K
+// RUN: env HEADROOM_PRINTF_BUFFER=2K %libomptarget-run-generic full 2>&1 | count 33
+// FULL-COUNT-16: line
+// FULL-NEXT: headroom: the printf buffer of 1024 bytes was full, and 16 calls printed nothing
+// FULL-NEXT: HEADROOM_PRINTF_BUFFER=2K
 // FULL-NEXT: room again
 // RUN: env HEADROOM_PRINTF_BUFFER=0 %libomptarget-run-fail-generic full 2>&1 | %fcheck-generic --check-prefix=SIZE
 // RUN: env HEADROOM_PRINTF_BUFFER=2G %libomptarget-run-fail-generic full 2>&1 | %fcheck-generic --check-prefix=SIZE
 // SIZE: headroom: {{.*}}HEADROOM_PRINTF_BUFFER
 static void full(void) {
-#pragma omp target
-  for (int i = 0; i < 100; ++i)
-    printf("line %d\n", i);
+  // One wave asks for all the room at once, so the host cannot make more meanwhile.
+#pragma omp target parallel num_threads(32)
+  printf("line %d\n", omp_get_thread_num());
 #pragma omp target
   puts("room again");
 }
