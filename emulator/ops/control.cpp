@@ -63,6 +63,11 @@ static void bindEnd(Builder &B, const Operation &) {
   });
 }
 
+/// What pads the space between functions.
+static void bindCodeEnd(Builder &B, const Operation &) {
+  emitBranch(B, [](Wave &W, const Step &S) { return W.fail(S, FaultKind::IllegalInstruction); });
+}
+
 static void bindTrap(Builder &B, const Operation &) {
   // With no debugger attached, ROCr's handler returns from this one.
   constexpr uint32_t DebugTrap = 3;
@@ -117,6 +122,7 @@ void addControlOperations(OperationTable &T) {
   T.add("s_call_b64", {bindRelativeCall});
   T.add("s_getpc_b64", {bindGetPc});
   T.add("s_endpgm", {bindEnd});
+  T.add("s_code_end", {bindCodeEnd});
   T.add("s_trap", {bindTrap});
   T.add("s_barrier", ignoringOperands(waitAtBarrier));
   T.add("s_sleep", ignoringOperands(yieldToOtherWaves));
