@@ -12,4 +12,5 @@ function(add_unit_tests component)
 endfunction()
 
 add_subdirectory(code_object)
+add_subdirectory(emulator)
 add_subdirectory(output)
