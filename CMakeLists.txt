@@ -24,7 +24,6 @@ add_subdirectory(device)
 add_subdirectory(dynamic_hsa)
 add_subdirectory(tools)
 add_subdirectory(plugin)
-add_subdirectory(soft_hsa)
 
 # All that is installed: no tests and no benchmarks.
 add_custom_target(product DEPENDS headroom plugin soft_hsa)

@@ -74,6 +74,8 @@ struct KernelReport {
   /// Whether the stack outgrew what a wave can address, so that no size is enough.
   bool StackPassedCap = false;
   uint64_t WaveInstructions = 0;
+  /// How long the host took to execute them.
+  uint64_t Nanoseconds = 0;
 };
 
 /// Runs on the runtime's threads, several at once, before the packet's completion signal, queue

@@ -1,7 +1,7 @@
 #include "soft_hsa/kernel_run.h"
 
 #include "soft_hsa/fault_text.h"
-#include "soft_hsa/threads/thread_pool.h"
+#include "soft_hsa/signal.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -113,7 +113,9 @@ PacketEnd KernelRun::run() {
   MemoryMap::Use InUse(Runtime.Memory);
   if (Gpu.hasXnack())
     Runtime.Memory.forgetHostMappings();
+  uint64_t Start = timestamp();
   ThreadPool::get().share(Work->workgroupCount(), [this] { Work->work(); });
+  Report.Nanoseconds = timestamp() - Start;
   return report(Work->outcome());
 }
 

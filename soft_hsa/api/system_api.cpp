@@ -86,7 +86,7 @@ hsa_status_t hsa_amd_register_system_event_handler(hsa_amd_system_event_callback
   return HSA_STATUS_SUCCESS;
 }
 
-extern "C" HSA_API const diagnostics::Table *headroom_diagnostics(uint32_t Version) {
+extern "C" const diagnostics::Table *headroom_diagnostics(uint32_t Version) {
   static constexpr diagnostics::Table Functions{
       [](diagnostics::KernelObserver Observer, void *Context) {
         System::current()->Reports.setObserver(Observer, Context);
