@@ -1,4 +1,4 @@
-#include "plugin/own_api.h"
+#include "plugin/api/own_api.h"
 
 #include "plugin/plugin.h"
 #include "plugin/report.h"

@@ -1,11 +1,11 @@
 // All that libomptarget sees of Headroom. Each function forwards to the plugin that
 // LIBOMPTARGET_PLUGIN names, which __tgt_rtl_init_plugin chooses before any other is called.
 
-#include "plugin/foreign_api.h"
-#include "plugin/host_repairs.h"
-#include "plugin/own_api.h"
+#include "plugin/api/foreign_api.h"
+#include "plugin/api/host_repairs.h"
+#include "plugin/api/own_api.h"
+#include "plugin/api/unsupported.h"
 #include "plugin/report.h"
-#include "plugin/unsupported.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,4 +1,4 @@
-#include "plugin/foreign_api.h"
+#include "plugin/api/foreign_api.h"
 
 #include "code_object/image.h"
 #include "plugin/image_choice.h"

@@ -1,4 +1,4 @@
-#include "plugin/host_repairs.h"
+#include "plugin/api/host_repairs.h"
 
 #include "plugin/image_choice.h"
 #include "plugin/report.h"

@@ -1,4 +1,4 @@
-#include "plugin/unsupported.h"
+#include "plugin/api/unsupported.h"
 
 #include "plugin/report.h"
 

@@ -1,0 +1,11 @@
+add_unit_tests(plugin
+  SOURCES
+    allocator_test.cpp
+    dispatch_test.cpp
+    grid_test.cpp
+    pinned_memory_test.cpp
+    settings_test.cpp
+    size_test.cpp
+    stack_test.cpp
+  LIBRARIES plugin_core
+)
