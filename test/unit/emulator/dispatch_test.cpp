@@ -106,8 +106,9 @@ TEST(Dispatch, BytesThatAreNoInstruction) {
 }
 
 TEST(Coverage, ListsOnlyWhatIsLacking) {
-  std::vector<uint8_t> Code =
-      assemble("gfx1100", 32, "v_mov_b32 v0, 1\nv_cubeid_f32 v0, v1, v2, v3\ns_endpgm\ns_code_end");
+  std::vector<uint8_t> Code = assemble("gfx1100", 32,
+                                       "s_trap 2\ns_mov_b32 ttmp2, m0\ns_sethalt 5\nv_cubeid_f32 "
+                                       "v0, v1, v2, v3\ns_endpgm\ns_code_end");
   EXPECT_EQ(unsupportedInstructions(*findProcessor("gfx1100"), 32, Code),
             std::set<std::string>{"v_cubeid_f32"});
 }
