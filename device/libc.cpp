@@ -26,6 +26,9 @@ __attribute__((weak)) int putchar(int Character) {
   return Status < 0 ? Status : uint8_t(Character);
 }
 
+/// What glibc's headers turn putchar into.
+__attribute__((weak)) int putc(int Character, void * /*Stream*/) { return putchar(Character); }
+
 __attribute__((weak, noreturn)) void abort() { __builtin_trap(); }
 
 /// DeviceRTL's own would write to stdout.
