@@ -1,5 +1,4 @@
 // After a launch of many teams, counts the threads that may run outside this process's processors.
-#define _GNU_SOURCE
 #include <dirent.h>
 #include <omp.h>
 #include <sched.h>
