@@ -32,10 +32,13 @@ function(headroom_offload target)
   list(APPEND flags -fopenmp "--config=${config}")
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${flags}>")
 
-  # A static library's device code is linked by whatever uses the library.
+  # A static library's device code is linked by whatever uses the library. Clang takes it only for
+  # architectures that some object on the command line has, and otherwise leaves the regions on the
+  # host without a word. So the link compiles an empty source.
   get_target_property(type ${target} TYPE)
   if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
-    target_link_options(${target} INTERFACE ${flags})
+    target_link_options(${target} INTERFACE ${flags} -Wno-empty-translation-unit
+      "SHELL:-x $<IF:$<LINK_LANGUAGE:C>,c,c++> /dev/null -x none")
   else()
     target_link_options(${target} PRIVATE ${flags})
   endif()
