@@ -4,6 +4,8 @@
 #include "emulator/ops/integer_math.h"
 #include "emulator/ops/memory_binding.h"
 
+#include "llvm/Support/MathExtras.h"
+
 #include <atomic>
 
 namespace headroom::emulator {
@@ -51,17 +53,30 @@ private:
   static void update(Wave &W, const Step &S, Linear, unsigned Lane, U64 Address) {
     Address = Linear::normalize(Address);
     Window Open = Linear::windowAt(W, S, Address, AccessKind::Atomic);
-    if (!Open.holds(Address, sizeof(T))) {
-      W.fail(S, {Linear::OutOfBounds, Lane, AccessKind::Atomic, Address, sizeof(T)});
+    Wave::Mistake Outside{Linear::OutOfBounds, Lane, AccessKind::Atomic, Address, sizeof(T)};
+    if (!Open.holds(Address, 1)) {
+      W.fail(S, Outside);
       return;
     }
+    // An atomic on a char or a short works on the whole word, whose end may be past the variable's.
+    // Those bytes read as poison, and must stay as they are.
+    U64 Owned = std::min<U64>(Open.Begin + Open.Size - Address, sizeof(T));
+    Bits Beyond = ~llvm::maskTrailingOnes<Bits>(8 * Owned);
+    Bits Poison = static_cast<Bits>(U64{PoisonWord} << 32 | PoisonWord) & Beyond;
+
     std::atomic_ref Cell(*reinterpret_cast<Bits *>(Open.at(Address)));
-    Bits Old = Cell.load();
-    // Most lanes of a contended compare-and-swap change nothing, and need not take the cache line.
-    for (Bits New;
-         (New = combine(W, S, Lane, Old)) != Old && !Cell.compare_exchange_weak(Old, New);) {
+    for (Bits Stored = Cell.load();;) {
+      Bits Old = (Stored & ~Beyond) | Poison;
+      Bits Changed = Old ^ combine(W, S, Lane, Old);
+      if ((Changed & Beyond) != 0) {
+        W.fail(S, Outside);
+        return;
+      }
+      // Most lanes of a contended compare-and-swap change nothing, and need not take the cache
+      // line.
+      if (Changed == 0 || Cell.compare_exchange_weak(Stored, Stored ^ Changed))
+        return giveBack(W, S, Lane, Old);
     }
-    giveBack(W, S, Lane, Old);
   }
 
   static void update(Wave &W, const Step &S, ScratchSpace, unsigned Lane, U64 Offset) {

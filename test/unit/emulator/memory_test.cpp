@@ -79,6 +79,17 @@ TEST(Memory, AtomicsTakeLanesInTurn) {
   EXPECT_EQ(M.v(11, 63), 63U);
 }
 
+TEST(Memory, AtomicMaySpanTheEndIfItChangesNothingThere) {
+  for (uint32_t Bit : {0x100, 0x20000}) {
+    Machine M("gfx90a", "s_mov_b64 exec, 1\nv_mov_b32 v1, s1\nds_xor_rtn_b32 v10, v0, v1");
+    M.wave().Lds = M.wave().Lds.first(2);
+    M.s(1) = Bit;
+    M.run();
+    EXPECT_EQ(M.Report.Failure.has_value(), Bit > 0xffff);
+    EXPECT_EQ(M.wave().Lds[1], std::byte(Bit >> 8));
+  }
+}
+
 TEST(Memory, StorePastTheEndFaultsAtItsLane) {
   Outcome Report = reportOf(
       "gfx90a",
