@@ -12,6 +12,8 @@ function(add_unit_tests component)
 endfunction()
 
 add_subdirectory(code_object)
+add_subdirectory(dynamic_hsa)
 add_subdirectory(emulator)
 add_subdirectory(output)
 add_subdirectory(plugin)
+add_subdirectory(soft_hsa)
