@@ -119,7 +119,11 @@ private:
     }
   }
 
-  bool take(char Wanted) { return *At == Wanted && ++At; }
+  bool take(char Wanted) {
+    bool Found = *At == Wanted;
+    At += Found;
+    return Found;
+  }
 
   int takeNumber(PrintfConversion &Found) {
     if (take('*'))

@@ -19,7 +19,7 @@ template <typename Character> static std::basic_string<Character> takeString(Str
   std::basic_string<Character> Text;
   while (Bytes.size() >= sizeof(Character)) {
     Character Next;
-    std::memcpy(&Next, Bytes.data(), sizeof Next);
+    std::memcpy(&Next, Bytes.begin(), sizeof Next);
     Bytes = Bytes.drop_front(sizeof Next);
     if (!Next)
       break;
