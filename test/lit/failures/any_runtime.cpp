@@ -1,0 +1,68 @@
+// What the plugin says from what every HSA runtime tells it, without the diagnostics extension.
+
+// REQUIRES: software-gpu
+// RUN: %libomptarget-compilexx-generic
+// DEFINE: %{check} = 2>&1 | FileCheck %s --implicit-check-not=finished --check-prefixes EARLIER
+// DEFINE: %{run} = LIBOMPTARGET_STACK_SIZE=8K fails %t
+
+// EARLIER-DAG: earlier output, through C
+// EARLIER-DAG: earlier output, through C++
+
+// RUN: env HEADROOM_INJECT=queue-error %{run} %{check},QUEUE,FIXED --implicit-check-not=dynamic
+// RUN: env HEADROOM_INJECT=queue-error:2 %{run} %{check},QUEUE,DYNAMIC
+// QUEUE-DAG: headroom: queue error {{.*}}on device 0 (gfx{{.*}}): HSA_STATUS_ERROR_
+// FIXED: in flight: the target region at line {{[0-9]+}} of main
+// FIXED-NEXT: kernel __omp_offloading_{{.*}}: 1 teams x 256 threads, {{.*}} stack 0 bytes
+// DYNAMIC: in flight: the target region at line {{[0-9]+}} of recurse(int)
+// DYNAMIC-NEXT: kernel __omp_offloading_{{.*}}: 3 teams x 128 threads, {{.*}} stack 8192 bytes
+// DYNAMIC-NEXT: its stack is dynamic, and may have overflowed
+// DYNAMIC-NEXT: run with LIBOMPTARGET_STACK_SIZE=32K
+
+// RUN: env HEADROOM_INJECT=memory-fault:2 %{run} %{check},FAULT,DYNAMIC
+// RUN: env HEADROOM_INJECT=no-diagnostics %{run} null %{check},FAULT,FIXED
+// FAULT-DAG: headroom: memory fault on device 0 (gfx{{.*}}) at address 0x
+
+// RUN: env HEADROOM_INJECT=no-diagnostics %{run} deep %{check},QUEUE,DYNAMIC
+
+// Eight threads are waiting for their kernels when one of them fails.
+// RUN: env HEADROOM_INJECT=queue-error:6 %{run} threads %{check},QUEUE,DYNAMIC
+
+// RUN: env HEADROOM_INJECT=no-scratch %{run} %{check},SCRATCH
+// SCRATCH-DAG: headroom: no scratch memory for a kernel's stacks on device 0
+// SCRATCH: it wanted 3145728 bytes (3.0 MiB) of scratch: 8192 bytes for each of 384 resident
+// SCRATCH-NEXT: lower LIBOMPTARGET_STACK_SIZE, or num_teams
+
+#include <cstdio>
+#include <iostream>
+#include <string_view>
+
+#pragma omp begin declare target
+__attribute__((noinline)) int descend(int depth) {
+  volatile int frame[16] = {1};
+  return depth ? descend(depth - 1) + frame[0] : 0;
+}
+#pragma omp end declare target
+
+void recurse(int depth) {
+  int levels = 0;
+#pragma omp target teams distribute parallel for num_teams(3) thread_limit(128) map(levels)
+  for (int i = 0; i < 1; ++i)
+    levels = descend(depth);
+}
+
+int main(int argc, char **argv) {
+  std::string_view mode = argc > 1 ? argv[1] : "";
+  std::ios::sync_with_stdio(false);
+  std::puts("earlier output, through C");
+  std::cout << "earlier output, through C++\n";
+
+  int *nothing = nullptr;
+  bool stores = mode == "null";
+#pragma omp target is_device_ptr(nothing)
+  if (stores)
+    *nothing = 1;
+
+#pragma omp parallel num_threads(mode == "threads" ? 8 : 1)
+  recurse(mode == "deep" ? 1000 : 3);
+  std::puts("finished");
+}
