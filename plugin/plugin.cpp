@@ -51,12 +51,13 @@ bool Plugin::accept(const omp::DeviceImage &Offered) {
   if (!hasDevice(0))
     return false;
   bool Fits = fitsAny(bytesOf(Offered), Shared->Agents.Gpus);
+  std::string Path = pathOf(bytesOf(Offered));
 
   std::unique_lock Lock(Mutex);
-  Binary &Home = Binaries[Offered.EntriesBegin];
+  auto [Home, IsNew] = Binaries.try_emplace(Offered.EntriesBegin, Binary{Path});
   if (Fits)
-    Home.Accepted.push_back(bytesOf(Offered));
-  if (std::exchange(Home.WasJudged, true))
+    Home->second.Accepted.push_back(bytesOf(Offered));
+  if (!IsNew)
     return Fits;
   erase_if(UnusedPatterns, [&](const StackSetting *Pattern) {
     return any_of(entriesOf(Offered), [&](const omp::OffloadEntry &Entry) {
@@ -87,9 +88,9 @@ static Error checkRequirements(const Device &Target, const omp::DeviceImage &Off
 Expected<Module &> Plugin::load(int Id, const omp::DeviceImage &Offered) {
   Device &Target = device(Id);
   std::unique_lock Lock(Mutex);
-  std::optional<ImageBytes> Best =
-      chooseImage(Binaries[Offered.EntriesBegin].Accepted, Target.gpu());
+  Binary Home = Binaries[Offered.EntriesBegin];
   Lock.unlock();
+  std::optional<ImageBytes> Best = chooseImage(Home.Accepted, Target.gpu());
   if (!Best)
     return createStringError("cannot use " + Target.describe() + ": " +
                              explainMismatch(bytesOf(Offered), Target.gpu()));
@@ -97,7 +98,7 @@ Expected<Module &> Plugin::load(int Id, const omp::DeviceImage &Offered) {
     return Failure;
 
   Expected<std::unique_ptr<Module>> Loaded =
-      Module::load(Target, pathOf(*Best), *Best, entriesOf(Offered));
+      Module::load(Target, Home.Path, *Best, entriesOf(Offered));
   if (!Loaded)
     return Loaded.takeError();
   Lock.lock();

@@ -35,8 +35,10 @@ public:
 private:
   /// The images that came with one table of entries.
   struct Binary {
+    /// Found in advance: the loader's lock must not be taken while libomptarget holds its own to
+    /// load.
+    std::string Path{};
     std::vector<ImageBytes> Accepted{};
-    bool WasJudged = false;
   };
 
   /// Lists the agents, as late as possible: a software GPU becomes what the loaded images need.

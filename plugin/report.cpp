@@ -63,11 +63,14 @@ void fail(const Twine &Message) {
     Action();
   // A thread that is waiting for the device may hold stdout's lock for good.
   fflush_unlocked(stdout);
+  if (ftrylockfile(stdout) == 0) {
+    std::cout.flush();
+    funlockfile(stdout);
+  }
   note(Message);
 
   // The other streams are locked one by one, and a thread that is reading may hold one.
   alarm(3);
-  std::cout.flush();
   std::clog.flush();
   std::fflush(nullptr);
   _exit(1);

@@ -2,6 +2,7 @@ add_library(plugin SHARED
   entry_points.cpp
   foreign_api.cpp
   host_repairs.cpp
+  late_libraries.cpp
   own_api.cpp
   unsupported.cpp
 )

@@ -8,9 +8,7 @@ namespace headroom::plugin {
 /// Once in a process. The result forwards to Inner, and also:
 /// - passes on "omp requires", which clang 19 records in a way that 18.1 does not read;
 /// - hides the images of earlier files, which 18.1 offers again as if they were each new file's;
-/// - keeps a file with images in memory after dlclose, as 18.1 goes on using its images, its
-/// entries
-///   and the mappings of its variables.
+/// - makes dlopen and dlclose work, as late_libraries.h describes.
 omp::PluginApi withHostRepairs(const omp::PluginApi &Inner);
 
 } // namespace headroom::plugin

@@ -10,7 +10,7 @@
 
 // RUN: env HEADROOM_INJECT=queue-error %{run} %{check},QUEUE,FIXED --implicit-check-not=dynamic
 // RUN: env HEADROOM_INJECT=queue-error:2 %{run} %{check},QUEUE,DYNAMIC
-// QUEUE-DAG: headroom: queue error {{.*}}on device 0 (gfx{{.*}}): HSA_STATUS_ERROR_
+// QUEUE: headroom: queue error {{.*}}on device 0 (gfx{{.*}}): HSA_STATUS_ERROR_
 // FIXED: in flight: the target region at line {{[0-9]+}} of main
 // FIXED-NEXT: kernel __omp_offloading_{{.*}}: 1 teams x 256 threads, {{.*}} stack 0 bytes
 // DYNAMIC: in flight: the target region at line {{[0-9]+}} of recurse(int)
@@ -20,7 +20,7 @@
 
 // RUN: env HEADROOM_INJECT=memory-fault:2 %{run} %{check},FAULT,DYNAMIC
 // RUN: env HEADROOM_INJECT=no-diagnostics %{run} null %{check},FAULT,FIXED
-// FAULT-DAG: headroom: memory fault on device 0 (gfx{{.*}}) at address 0x
+// FAULT: headroom: memory fault on device 0 (gfx{{.*}}) at address 0x
 
 // RUN: env HEADROOM_INJECT=no-diagnostics %{run} deep %{check},QUEUE,DYNAMIC
 
@@ -28,7 +28,7 @@
 // RUN: env HEADROOM_INJECT=queue-error:6 %{run} threads %{check},QUEUE,DYNAMIC
 
 // RUN: env HEADROOM_INJECT=no-scratch %{run} %{check},SCRATCH
-// SCRATCH-DAG: headroom: no scratch memory for a kernel's stacks on device 0
+// SCRATCH: headroom: no scratch memory for a kernel's stacks on device 0
 // SCRATCH: it wanted 3145728 bytes (3.0 MiB) of scratch: 8192 bytes for each of 384 resident
 // SCRATCH-NEXT: lower LIBOMPTARGET_STACK_SIZE, or num_teams
 

@@ -56,8 +56,8 @@ int main(int argc, char **argv) {
 #pragma omp target teams num_teams(first)
     __builtin_trap();
   } else {
-#pragma omp target teams num_teams(1) thread_limit(1) map(runs)
-    {
+#pragma omp target teams distribute num_teams(1) thread_limit(1) map(runs)
+    for (int team = 0; team < 1; ++team) {
       __asm__ volatile("" ::: "memory"); // Keeps the kernel in generic mode.
 #pragma omp parallel
       ++runs;

@@ -9,7 +9,8 @@
 // CHECK: spmd teams=5 threads=100 runs=500
 // CHECK: converted teams=3 threads=64 runs=192
 // CHECK: generic teams=2 threads=128 runs=256
-// CHECK: unlimited teams=[[#TEAMS:]] threads=256 runs=[[#mul(TEAMS, 256)]]
+// CHECK: unlimited teams=[[#TEAMS:]] threads=256
+// CHECK-SAME: runs=[[#mul(TEAMS, 256)]]
 // CHECK: limit-2 teams=2 threads=1 runs=2
 // CHECK: limit-31 teams=2 threads=1 runs=2
 // CHECK: limit-1-serial teams=2 threads=1 runs=2
@@ -64,8 +65,8 @@ int main(int argc, char **argv) {
   }
   report("converted", &seen);
 
-#pragma omp target teams num_teams(2) thread_limit(127 + argc) map(seen)
-  {
+#pragma omp target teams distribute num_teams(2) thread_limit(127 + argc) map(seen)
+  for (int team = 0; team < 2; ++team) {
     STAY_GENERIC();
 #pragma omp parallel
     count(&seen);
@@ -78,24 +79,24 @@ int main(int argc, char **argv) {
   report("unlimited", &seen);
 
   // These get a whole wave, of which only the main thread may do anything.
-#pragma omp target teams num_teams(2) thread_limit(2) map(seen)
-  {
+#pragma omp target teams distribute num_teams(2) thread_limit(2) map(seen)
+  for (int team = 0; team < 2; ++team) {
     STAY_GENERIC();
 #pragma omp parallel
     count(&seen);
   }
   report("limit-2", &seen);
 
-#pragma omp target teams num_teams(2) thread_limit(31) map(seen)
-  {
+#pragma omp target teams distribute num_teams(2) thread_limit(31) map(seen)
+  for (int team = 0; team < 2; ++team) {
     STAY_GENERIC();
 #pragma omp parallel
     count(&seen);
   }
   report("limit-31", &seen);
 
-#pragma omp target teams num_teams(2) thread_limit(1) map(seen)
-  {
+#pragma omp target teams distribute num_teams(2) thread_limit(1) map(seen)
+  for (int team = 0; team < 2; ++team) {
     STAY_GENERIC();
     count(&seen);
   }

@@ -15,6 +15,7 @@
 // CHECK-NEXT: many maps: ok
 // CHECK-NEXT: dynamic LDS: ok
 
+#include <dlfcn.h>
 #include <omp.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -25,8 +26,6 @@ void *llvm_omp_target_alloc_host(size_t size, int device);
 void *llvm_omp_target_alloc_shared(size_t size, int device);
 void llvm_omp_target_free_host(void *memory, int device);
 void llvm_omp_target_free_shared(void *memory, int device);
-void *llvm_omp_target_lock_mem(void *memory, size_t size, int device);
-void llvm_omp_target_unlock_mem(void *memory, int device);
 
 enum { COUNT = 1 << 16 };
 
@@ -79,11 +78,14 @@ static bool is_used_in_place(int *values) {
   return is_ramp(values, 2);
 }
 
+// libomptarget 18.1's llvm_omp_target_lock_mem never reaches a plugin, so this calls the plugin itself.
 static bool pinned_memory(void) {
+  int (*lock)(int, void *, long, void **) = dlsym(RTLD_DEFAULT, "__tgt_rtl_data_lock");
+  int (*unlock)(int, void *) = dlsym(RTLD_DEFAULT, "__tgt_rtl_data_unlock");
+  void *pinned = NULL;
   int *values = calloc(COUNT, 2 * sizeof(int));
-  bool passed = llvm_omp_target_lock_mem(values, COUNT * sizeof(int), 0) && maps_well(values);
-  llvm_omp_target_unlock_mem(values, 0);
-  passed &= maps_well(values);
+  bool passed = !lock(0, values, COUNT * sizeof(int), &pinned) && pinned && maps_well(values);
+  passed &= !unlock(0, values) && maps_well(values);
   free(values);
   return passed;
 }

@@ -35,7 +35,6 @@
 // RUN: unset LIBOMPTARGET_INFO
 // OURS: headroom: device 0 (gfx90a): launching
 // THEIRS: Launching kernel {{.*}} blocks
-// RAN: on_host=0
 
 // RUN: env LIBOMPTARGET_PLUGIN=%t.missing.so fails %t %{check} PATH
 // RUN: env LIBOMPTARGET_PLUGIN=%s fails %t %{check} PATH
@@ -54,6 +53,7 @@
 
 // An image that never calls malloc takes no heap, so that its size cannot matter.
 // RUN: env LIBOMPTARGET_HEAP_SIZE=1T %t %{check} RAN
+// RAN: on_host=0
 
 #include <omp.h>
 #include <stdio.h>

@@ -7,12 +7,12 @@
 
 // RUN: %t && %{summarize} %t.json | FileCheck %s
 // CHECK: device 0, copy to device: copy to device {"bytes": 4000}
-// CHECK-NEXT: device 0, queue 0: __omp_offloading_{{.*}}_größe_l{{.*}} "finished": true, "grid": 192,
+// CHECK-NEXT: device 0, queue 0: __omp_offloading_{{.*}}_größe_l{{.*}}"finished": true, "grid": 192,
 // CHECK-SAME: "stack_bytes": 0, {{.*}} "teams": 3, "threads": 64}
 // CHECK-NEXT: device 0, copy from device: copy from device {"bytes": 4000}
 
 // RUN: fails %t trap && %{summarize} %t.json | FileCheck %s --check-prefixes CHECK,TRAP
-// TRAP-NEXT: queue 0: __omp_offloading_{{.*}}_main_{{.*}} "finished": false
+// TRAP-NEXT: queue 0: __omp_offloading_{{.*}}_main_{{.*}}"finished": false
 
 // RUN: not --crash %t killed && %{summarize} %t.json | FileCheck %s
 
