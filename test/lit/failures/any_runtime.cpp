@@ -11,6 +11,7 @@
 // RUN: env HEADROOM_INJECT=queue-error %{run} %{check},QUEUE,FIXED --implicit-check-not=dynamic
 // RUN: env HEADROOM_INJECT=queue-error:2 %{run} %{check},QUEUE,DYNAMIC
 // QUEUE: headroom: queue error {{.*}}on device 0 (gfx{{.*}}): HSA_STATUS_ERROR_
+// FAULT: headroom: memory fault on device 0 (gfx{{.*}}) at address 0x
 // FIXED: in flight: the target region at line {{[0-9]+}} of main
 // FIXED-NEXT: kernel __omp_offloading_{{.*}}: 1 teams x 256 threads, {{.*}} stack 0 bytes
 // DYNAMIC: in flight: the target region at line {{[0-9]+}} of recurse(int)
@@ -20,7 +21,6 @@
 
 // RUN: env HEADROOM_INJECT=memory-fault:2 %{run} %{check},FAULT,DYNAMIC
 // RUN: env HEADROOM_INJECT=no-diagnostics %{run} null %{check},FAULT,FIXED
-// FAULT: headroom: memory fault on device 0 (gfx{{.*}}) at address 0x
 
 // RUN: env HEADROOM_INJECT=no-diagnostics %{run} deep %{check},QUEUE,DYNAMIC
 

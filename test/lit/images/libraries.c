@@ -1,7 +1,7 @@
 // Several libraries with images of their own: linked, opened, closed and opened again.
 
 // RUN: %clang-generic -DLIBRARY=10 -fPIC -shared %s -o %t.10.so
-// RUN: %clang-generic -DLIBRARY=20 -fPIC -shared %s -o %t.20.so
+// RUN: cp %s %t.20.c && %clang-generic -DLIBRARY=20 -fPIC -shared %t.20.c -o %t.20.so
 // RUN: %clang-generic -DOFFLOADS %s -o %t && %t %t.10.so %t.20.so | FileCheck %s
 // RUN: env LD_PRELOAD=%t.20.so %t %t.10.so %t.20.so | FileCheck %s
 
