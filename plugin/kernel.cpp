@@ -110,11 +110,13 @@ void Kernel::launch(Stream &On, GridRequest Request, uint64_t DynamicLds,
 }
 
 Expected<Launch> Kernel::plan(GridRequest Request, size_t ArgumentCount) const {
-  // A constructor or destructor kernel takes nothing; a region, its launch environment too.
-  if (uint32_t Taken = Info.Metadata.ExplicitArguments; std::max(Taken, 1U) != ArgumentCount + 1)
+  // A region's first argument is its launch environment. Constructor kernels take not even that.
+  if (uint32_t Taken = std::max(Info.Metadata.ExplicitArguments, 1U) - 1; Taken != ArgumentCount)
     return createStringError(Twine(formatv(
-        "it takes {0} arguments, but the program passes {1}\n  rebuild all of it with clang 19",
-        Taken, ArgumentCount + 1)));
+        "its device code uses {0} variables of the host, but the host passes {1}\n  look for one "
+        "that the region uses on only one side of an #ifdef, such as __AMDGCN__, and use it on "
+        "both, as in (void)x; or rebuild the program whole with clang 19",
+        Taken, ArgumentCount)));
   if (Need.Fixed > Limits.Cap)
     return createStringError(Twine(formatv(
         "its fixed stack of {0} bytes a work-item is over the cap of {1}\n  no setting will do: "

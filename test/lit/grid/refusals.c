@@ -24,6 +24,10 @@
 // ONE: compiled for teams of 1 thread in generic mode
 // ONE: raise thread_limit
 
+// RUN: fails %t one-sided %{check},ONE-SIDED
+// ONE-SIDED: uses 1 variables of the host, but the host passes 0
+// ONE-SIDED-NEXT: only one side of an #ifdef
+
 // The compiler refuses most frames past the cap itself, so this one is written into the descriptors.
 // RUN: %python %S/../failures/Inputs/damage.py %t %t.large fixed-stack 300000
 // RUN: fails %t.large lds 0 %{check},STACK
@@ -52,6 +56,13 @@ int main(int argc, char **argv) {
   } else if (!strcmp(argv[1], "lds")) {
 #pragma omp target ompx_dyn_cgroup_mem(first) map(runs)
     ++runs;
+  } else if (!strcmp(argv[1], "one-sided")) {
+#pragma omp target map(runs)
+    {
+#ifdef __AMDGCN__
+      ++runs;
+#endif
+    }
   } else if (!strcmp(argv[1], "many")) {
 #pragma omp target teams num_teams(first)
     __builtin_trap();
