@@ -28,7 +28,9 @@ add_subdirectory(plugin)
 # All that is installed: no tests and no benchmarks.
 add_custom_target(product DEPENDS headroom plugin soft_hsa)
 include(Install)
+include(Sanitizers)
 
 if(BUILD_TESTING)
+  add_subdirectory(bench)
   add_subdirectory(test)
 endif()

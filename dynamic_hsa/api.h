@@ -15,6 +15,7 @@ namespace headroom::hsa {
 
 /// Immutable once loaded, so any thread may use it. The library is never closed.
 struct Api {
+// NOLINTNEXTLINE(bugprone-macro-parentheses, readability-identifier-naming): HSA's own names.
 #define HSA_FUNCTION(Name) decltype(&::Name) Name = nullptr;
 #include "dynamic_hsa/functions.def"
 

@@ -1,0 +1,3 @@
+add_library(hsa_counter MODULE hsa_counter.cpp)
+target_link_libraries(hsa_counter PRIVATE hsa_headers)
+set_target_properties(hsa_counter PROPERTIES CXX_VISIBILITY_PRESET default)

@@ -1,0 +1,170 @@
+// usage: constructs NAME COUNT
+// Runs one OpenMP construct COUNT times, checks what it computed and where, and prints seconds=S.
+#include <omp.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { PAGE_WORDS = 512, LARGE_WORDS = 8 << 20, HOST_THREADS = 4, CHAIN_LENGTH = 16 };
+
+static long *large;
+
+#pragma omp declare target
+static long depth_of(long n) {
+  volatile long kept = 1;
+  return n == 0 ? 0 : depth_of(n - 1) + kept;
+}
+#pragma omp end declare target
+
+// main() has checked that regions run on the device. This one leaves nothing else to check.
+static bool empty(long count) {
+  for (long i = 0; i < count; i++) {
+#pragma omp target
+    {
+    }
+  }
+  return true;
+}
+
+static bool scalar(long count) {
+  long value = 0;
+  for (long i = 0; i < count; i++) {
+#pragma omp target map(tofrom : value)
+    value++;
+  }
+  return value == count;
+}
+
+// Sends count values to the device and back, each in the last word of a buffer.
+static bool round_trips(long *buffer, long words, long count) {
+  bool right = true;
+#pragma omp target data map(alloc : buffer[0 : words])
+  for (long i = 1; i <= count; i++) {
+    buffer[words - 1] = i;
+#pragma omp target update to(buffer[0 : words])
+    buffer[words - 1] = 0;
+#pragma omp target update from(buffer[0 : words])
+    right &= buffer[words - 1] == i;
+  }
+  return right;
+}
+
+static bool update(long count) {
+  static long page[PAGE_WORDS];
+  return round_trips(page, PAGE_WORDS, count);
+}
+
+static bool copy(long count) { return round_trips(large, LARGE_WORDS, count); }
+
+// The grid is fixed so that both plugins give the GPU the same work.
+static bool reduction(long count) {
+  bool right = true;
+  for (long i = 0; i < count; i++) {
+    long sum = 0;
+#pragma omp target teams distribute parallel for reduction(+ : sum) num_teams(2) thread_limit(64)
+    for (int k = 0; k < 128; k++)
+      sum += k;
+    right &= sum == 127 * 128 / 2;
+  }
+  return right;
+}
+
+static bool nowait(long count) {
+  long value = 0;
+#pragma omp target data map(tofrom : value)
+  {
+    for (long i = 1; i <= count; i++) {
+#pragma omp target map(alloc : value) depend(inout : value) nowait
+      value++;
+      if (i % CHAIN_LENGTH == 0) {
+#pragma omp taskwait
+      }
+    }
+#pragma omp taskwait
+  }
+  return value == count;
+}
+
+static bool threads(long count) {
+  bool right = true;
+#pragma omp parallel num_threads(HOST_THREADS) reduction(&& : right)
+  right = scalar(count / HOST_THREADS);
+  return right;
+}
+
+// One region of count iterations, over as many mapped words.
+static bool loop(long count) {
+  long *values = calloc(count, sizeof(long));
+#pragma omp target teams distribute parallel for map(tofrom : values[0 : count])
+  for (long i = 0; i < count; i++)
+    values[i] += i;
+  bool right = true;
+  for (long i = 0; i < count; i++)
+    right &= values[i] == i;
+  free(values);
+  return right;
+}
+
+// One region in which count work-items each recurse a little and take a little of the heap.
+static bool stack_and_heap(long count) {
+  long total = 0;
+#pragma omp target teams distribute parallel for reduction(+ : total)
+  for (long i = 0; i < count; i++) {
+    volatile long *depth = malloc(sizeof(long));
+    *depth = 10;
+    total += depth_of(*depth);
+    free((void *)depth);
+  }
+  return total == 10 * count;
+}
+
+static bool idle(long count) { return sleep(count) == 0; }
+
+static const struct {
+  const char *name;
+  bool (*run)(long count);
+  // Enough to reach the steady state.
+  long warm_up;
+  clockid_t clock;
+} constructs[] = {
+    {"empty", empty, 200, CLOCK_MONOTONIC},
+    {"scalar", scalar, 200, CLOCK_MONOTONIC},
+    {"update", update, 200, CLOCK_MONOTONIC},
+    {"reduction", reduction, 200, CLOCK_MONOTONIC},
+    {"nowait", nowait, 200, CLOCK_MONOTONIC},
+    {"threads", threads, 200, CLOCK_MONOTONIC},
+    {"copy", copy, 1, CLOCK_MONOTONIC},
+    {"loop", loop, 1, CLOCK_MONOTONIC},
+    {"stack_and_heap", stack_and_heap, 1, CLOCK_MONOTONIC},
+    {"idle", idle, 1, CLOCK_PROCESS_CPUTIME_ID},
+    {"start", empty, 0, CLOCK_MONOTONIC},
+};
+
+static double seconds(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+int main(int argc, char **argv) {
+  int on_host = 1;
+#pragma omp target map(from : on_host)
+  on_host = omp_is_initial_device();
+  if (on_host)
+    return fputs("wrong: ran on the host\n", stderr), 1;
+  large = calloc(LARGE_WORDS, sizeof(long));
+
+  for (size_t i = 0; argc == 3 && i < sizeof(constructs) / sizeof(*constructs); i++) {
+    if (strcmp(argv[1], constructs[i].name) != 0)
+      continue;
+    bool right = constructs[i].run(constructs[i].warm_up);
+    double start = seconds(constructs[i].clock);
+    right &= constructs[i].run(atol(argv[2]));
+    printf("seconds=%.9f\n", seconds(constructs[i].clock) - start);
+    return right ? 0 : (fputs("wrong result\n", stderr), 1);
+  }
+  return fputs("usage: constructs NAME COUNT\n", stderr), 2;
+}

@@ -1,0 +1,63 @@
+"""Prints Headroom's benchmarks as ratios measured side by side, with every result checked.
+
+With HEADROOM_GPU=hardware it uses the first AMD GPU, and leaves out the compute section.
+"""
+
+import argparse
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import compute
+import footprint
+import launch
+from programs import SOURCES, Bench
+
+SECTIONS = ["launch", "calls", "compute", "footprint"]
+
+
+def first_device(build: Path) -> str:
+    listing = subprocess.run(
+        [build / "bin" / "headroom", "devices"], stdout=subprocess.PIPE, text=True, check=False
+    )
+    found = re.search(r"gfx\w+", listing.stdout)
+    if listing.returncode != 0 or not found:
+        raise SystemExit("there is no device to measure: see `headroom devices`")
+    return found[0]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; default all")
+    parser.add_argument("--build", type=Path, default=SOURCES.parent / "build", metavar="DIR")
+    parser.add_argument("--rounds", type=int, default=5, help="samples for each median")
+    arguments = parser.parse_args()
+    build = arguments.build.resolve()
+    if unknown := set(arguments.sections) - set(SECTIONS):
+        parser.error(f"no section {unknown.pop()}: choose from {', '.join(SECTIONS)}")
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    if not (build / "bench" / "libhsa_counter.so").exists():
+        parser.error(f"{build} is not built: run scripts/build")
+
+    os.environ["HEADROOM_GPU"] = os.environ.get("HEADROOM_GPU", "").strip().lower() or "software"
+    on_hardware = os.environ["HEADROOM_GPU"] == "hardware"
+    bench = Bench(build, arguments.rounds, on_hardware, first_device(build))
+    processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0]
+    print(f"{len(os.sched_getaffinity(0))} cores of {processor}; medians of {bench.rounds} runs")
+    print(f"Hardware {bench.arch}" if on_hardware else "Software GPU: not a hardware GPU's figures")
+
+    sections = arguments.sections or SECTIONS
+    constructs = bench.compile(SOURCES / "constructs.c", bench.arch)
+    if "launch" in sections:
+        launch.compare_times(bench, constructs)
+    if "calls" in sections:
+        launch.compare_calls(bench, constructs)
+    if "compute" in sections and not on_hardware:
+        compute.compare_with_host(bench)
+    if "footprint" in sections:
+        footprint.measure(bench, constructs)
+
+
+main()

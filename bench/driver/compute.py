@@ -1,0 +1,50 @@
+"""The software GPU against the same source built for the host, on the same cores."""
+
+import os
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean
+
+from programs import SOURCES, Bench, print_table
+
+ARCHS = ["gfx90a", "gfx1100"]
+REGULAR = ["triad", "dot", "stencil", "nbody", "matmul"]
+
+
+def compare_with_host(bench: Bench) -> None:
+    def seconds(program: Path, cores: list[int]) -> float:
+        command = ["taskset", "-c", ",".join(map(str, cores)), str(program)]
+        policy = "disabled" if program.suffix == ".host" else "mandatory"
+        return bench.run(command, {"OMP_TARGET_OFFLOAD": policy}).seconds
+
+    def millions_a_second(program: Path) -> float:
+        counts = bench.run([program], counted=True).counts
+        return 1e3 * counts["wave_instructions"] / counts["kernel_nanoseconds"]
+
+    cores = sorted(os.sched_getaffinity(0))
+    others = sorted({path.stem for path in (SOURCES / "kernels").glob("*.c")} - set(REGULAR))
+    programs = {
+        name: [bench.compile(SOURCES / "kernels" / f"{name}.c", arch) for arch in [None, *ARCHS]]
+        for name in REGULAR + others
+    }
+
+    rates = [f"{arch}, M wave instr./s" for arch in ARCHS]
+    rows = [["Workload", "host, ms", *(f"{arch} / host" for arch in ARCHS), *rates]]
+    ratios = []
+    for name, builds in programs.items():
+        host, *gpus = bench.side_by_side(*(partial(seconds, each, cores) for each in builds))
+        ratios.append([gpu / host for gpu in gpus])
+        speeds = [f"{millions_a_second(each):.0f}" for each in builds[1:]]
+        rows.append([name, f"{host * 1e3:.1f}", *(f"{r:.2f}" for r in ratios[-1]), *speeds])
+        if name == REGULAR[-1]:
+            means = [f"{geometric_mean(column):.2f}" for column in zip(*ratios)]
+            rows.append(["geometric mean of the above", "", *means, *("" for _ in ARCHS)])
+    print_table(f"The software GPU's time over the host's, on {len(cores)} cores", rows)
+
+    if len(cores) < 2:
+        return
+    rows = [["nbody on", "one core, ms", "two cores, ms", "speed-up"]]
+    for label, program in zip(["host", *ARCHS], programs["nbody"]):
+        one, two = bench.side_by_side(*(partial(seconds, program, cores[:n]) for n in (1, 2)))
+        rows.append([label, f"{one * 1e3:.1f}", f"{two * 1e3:.1f}", f"{one / two:.2f}"])
+    print_table("From one core to two", rows)
