@@ -10,6 +10,7 @@ int main(void) {
   int wave = 0, thirds = 0;
 #pragma omp target parallel num_threads(128) map(tofrom : wave, thirds)
   {
+    (void)wave, (void)thirds; // The host passes only the variables that it sees the region use.
 #ifdef __AMDGCN__
     unsigned long all = __builtin_amdgcn_ballot_w64(1);
     unsigned long some = __builtin_amdgcn_ballot_w64(omp_get_thread_num() % 3 == 0);
