@@ -53,7 +53,7 @@ uint64_t hsa_queue_load_read_index_scacquire(const hsa_queue_t *Ring) {
   uint64_t Index = readIndex(Ring);
   // A producer that finds the ring full is waiting for us.
   if (writeIndex(Ring) - Index >= Ring->size)
-    Scheduler::get().hurry();
+    Scheduler::get().poll();
   return Index;
 }
 

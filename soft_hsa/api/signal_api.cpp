@@ -42,8 +42,10 @@ hsa_status_t hsa_signal_destroy(hsa_signal_t Handle) {
 }
 
 hsa_signal_value_t hsa_signal_load_scacquire(hsa_signal_t Handle) {
-  Scheduler::get().hurry();
-  return liveSignal(Handle).load();
+  hsa_signal_value_t Value = liveSignal(Handle).load();
+  if (Value > 0)
+    Scheduler::get().poll();
+  return Value;
 }
 
 void hsa_signal_store_screlease(hsa_signal_t Handle, hsa_signal_value_t Value) {

@@ -10,9 +10,22 @@ static constexpr std::chrono::milliseconds HoldTime{1};
 static constexpr std::chrono::milliseconds SoloTime{10};
 static constexpr unsigned MaxRunningJobs = 64;
 
+static thread_local unsigned PollsSinceSubmission = 0;
+
 Scheduler &Scheduler::get() {
   static Scheduler Instance;
   return Instance;
+}
+
+Ticket Scheduler::takeTicket() {
+  PollsSinceSubmission = 0;
+  return ++LastTicket;
+}
+
+void Scheduler::poll() {
+  hurry();
+  if (++PollsSinceSubmission > 2)
+    std::this_thread::yield();
 }
 
 void Scheduler::post(Ticket Place, Task Job) {

@@ -20,13 +20,17 @@ class Scheduler {
 public:
   static Scheduler &get();
 
-  Ticket takeTicket() { return ++LastTicket; }
+  Ticket takeTicket();
 
   /// Hands over a job whose dependencies are met.
   void post(Ticket Place, Task Job);
 
   /// Releases all that has been submitted. It costs two loads if nothing is held.
   void hurry();
+
+  /// Hurries for a thread that looks at unfinished work without waiting. One that keeps looking
+  /// gives up its core, which the work may need.
+  void poll();
 
 private:
   using ReadyJobs = std::map<Ticket, Task>;
