@@ -64,6 +64,8 @@ Error ImageReader::readSegments() {
                    .Executable = (Header.p_flags & PF_X) != 0};
     if (Error Failure = Elf.getSegmentContents(Header).moveInto(Loaded.Bytes))
       return Failure;
+    if (Header.p_align > 1 && (Header.p_offset - Header.p_vaddr) % Header.p_align)
+      return createStringError("a segment's place in the file does not fit its address");
     if (Loaded.Address < End)
       return createStringError("its segments overlap or are out of order");
     End = SaturatingAdd(Loaded.Address, Loaded.MemorySize);

@@ -85,6 +85,9 @@ TEST(Image, SaysWhyItRefusesAFile) {
     return toString(Image::read(Bytes).takeError());
   };
   EXPECT_THAT(Refusal(0, 'x'), HasSubstr("not an ELF file"));
+  constexpr size_t FirstLoadHeader = sizeof(ELF::Elf64_Ehdr) + sizeof(ELF::Elf64_Phdr);
+  EXPECT_THAT(Refusal(FirstLoadHeader + offsetof(ELF::Elf64_Phdr, p_offset), 8),
+              HasSubstr("does not fit its address"));
   EXPECT_THAT(Refusal(ELF::EI_OSABI, 0), HasSubstr("not an AMDGPU code object"));
   EXPECT_THAT(Refusal(ELF::EI_ABIVERSION, 1), HasSubstr("version 3 code object"));
   EXPECT_THAT(Refusal(offsetof(ELF::Elf64_Ehdr, e_type), ELF::ET_REL),
