@@ -5,6 +5,7 @@ add_library(soft_hsa_core STATIC
   executable.cpp
   failures.cpp
   fault_text.cpp
+  host_mistakes.cpp
   kernel_run.cpp
   memory/allocation.cpp
   memory/host_mappings.cpp

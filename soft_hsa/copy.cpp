@@ -1,6 +1,7 @@
 #include "soft_hsa/copy.h"
 
 #include "soft_hsa/fault_text.h"
+#include "soft_hsa/host_mistakes.h"
 #include "soft_hsa/threads/scheduler.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -55,6 +56,7 @@ std::optional<uint64_t> copyNow(MemoryMap &Memory, const Copy &Job) {
 }
 
 void copyLater(System &Runtime, const Copy &Job, SignalList Dependencies, Signal &Completion) {
+  refuseAfterFork();
   Task Run = [Shared = Runtime.shared_from_this(), Job, &Completion] {
     uint64_t Start = Shared->ProfileCopies ? timestamp() : 0;
     if (std::optional<uint64_t> Address = copyNow(Shared->Memory, Job))

@@ -1,5 +1,7 @@
 #include "soft_hsa/queue.h"
 
+#include "soft_hsa/host_mistakes.h"
+
 #include <cstring>
 
 namespace headroom::soft_hsa {
@@ -59,6 +61,7 @@ std::atomic_ref<uint16_t> Queue::headerAt(uint64_t Id) const {
 }
 
 void Queue::ringDoorbell(uint64_t Id) {
+  refuseAfterFork();
   std::lock_guard Lock(Mutex);
   Announced = std::max(Announced, Id + 1);
   readPackets();

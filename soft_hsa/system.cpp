@@ -1,5 +1,6 @@
 #include "soft_hsa/system.h"
 
+#include "soft_hsa/host_mistakes.h"
 #include "soft_hsa/queue.h"
 
 namespace headroom::soft_hsa {
@@ -21,6 +22,7 @@ hsa_status_t System::acquire() {
       return HSA_STATUS_ERROR_OUT_OF_RESOURCES;
     }
     ThreadPool::get();
+    watchForHostMistakes();
     Instance = std::make_shared<System>(std::move(*Read));
     Current = Instance.get();
   }

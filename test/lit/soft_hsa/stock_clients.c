@@ -40,7 +40,7 @@ int main(int argc, char **argv) {
 #pragma omp taskwait
   printf("on_device=%d sum=%ld last=%d\n", on_device, sum, values[COUNT - 1]);
 
-  // FAULT-NEXT: in {{.*}}clients.c:[[#@LINE+2]]
+  // FAULT-NEXT: in {{.*}}stock_clients.c:[[#@LINE+2]]
 #pragma omp target map(alloc : values)
   values[COUNT - 2 + argc] = 1;
 }
