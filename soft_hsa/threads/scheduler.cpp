@@ -13,8 +13,8 @@ static constexpr unsigned MaxRunningJobs = 64;
 static thread_local unsigned PollsSinceSubmission = 0;
 
 Scheduler &Scheduler::get() {
-  static Scheduler Instance;
-  return Instance;
+  static Scheduler Only;
+  return Only;
 }
 
 Ticket Scheduler::takeTicket() {
