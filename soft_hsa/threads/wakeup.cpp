@@ -1,7 +1,5 @@
 #include "soft_hsa/threads/wakeup.h"
 
-#include "soft_hsa/threads/thread_pool.h"
-
 #include <thread>
 
 namespace headroom::soft_hsa {
