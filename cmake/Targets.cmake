@@ -18,4 +18,5 @@ add_compile_options(-Wall -Wextra -Wshadow -Werror -fno-exceptions -ffunction-se
 
 # LLVM is linked statically and kept private: that starts faster than libLLVM.so, and cannot clash
 # with the LLVM inside libomptarget or the user's program.
-add_link_options(-fuse-ld=lld LINKER:--gc-sections,--as-needed,--exclude-libs,ALL)
+add_link_options(-fuse-ld=lld LINKER:--gc-sections,--as-needed)
+string(APPEND CMAKE_SHARED_LINKER_FLAGS " -Wl,--exclude-libs,ALL")
