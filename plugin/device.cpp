@@ -1,13 +1,20 @@
 #include "plugin/device.h"
 
+#include "plugin/report.h"
 #include "plugin/rules/size.h"
 #include "plugin/rules/stack.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
+#include <pthread.h>
+
 using namespace llvm;
 
 namespace headroom::plugin {
+
+static bool IsForkedChild = false;
+
+bool hasLostDevicesToFork() { return IsForkedChild; }
 
 static std::vector<hsa_agent_t> findPeers(const Platform &Shared, const hsa::Gpu &Gpu) {
   std::vector<hsa_agent_t> Peers;
@@ -59,6 +66,12 @@ bool Device::sharesWith(const Device &Peer, const void *Address, uint64_t Size) 
 }
 
 Stream &Device::acquireStream() {
+  [[maybe_unused]] static int Watch =
+      pthread_atfork(nullptr, nullptr, [] { IsForkedChild = true; });
+  if (IsForkedChild)
+    fail("cannot use " + describe() +
+         " in a process that was forked after its parent had used a GPU"
+         "\n  exec a program after fork, or offload in the parent only");
   std::scoped_lock Lock(StreamsMutex);
   if (IdleStreams.empty())
     return Streams.emplace_back(*this);

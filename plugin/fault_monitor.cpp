@@ -29,18 +29,18 @@ static void collectInFlight(Queue &Ring, std::vector<Launch> &Launches) {
     Launches.push_back(Each.Launched);
 }
 
-/// Trapped lists the launches that may have been stopped by malloc. Finding that out takes a copy,
-/// which a runtime's callback must not wait for, so the report has a thread of its own.
-static void failSoon(std::string Message, std::vector<Launch> Trapped = {}) {
+/// Trapped is the image whose kernel has trapped, if any: malloc may have done it. Finding that out
+/// takes a copy, which a runtime's callback must not wait for, so the report has a thread of its
+/// own.
+static void failSoon(std::string Message, const Module *Trapped = nullptr) {
   static std::atomic_flag IsFailing;
   if (IsFailing.test_and_set())
     return;
-  std::thread([Message = std::move(Message), Trapped = std::move(Trapped)] {
-    for (const Launch &Each : ArrayRef(Trapped).take_front(1))
-      if (const std::optional<Heap> &Allocations = Each.Code->module().heap())
-        if (std::optional<std::string> Exhaustion = Allocations->explainExhaustion())
-          fail(Message + "\n  " + *Exhaustion);
-    fail(Message);
+  std::thread([Text = std::move(Message), Trapped] {
+    if (Trapped && Trapped->heap())
+      if (std::optional<std::string> Exhaustion = Trapped->heap()->explainExhaustion())
+        fail(Text + "\n  " + *Exhaustion);
+    fail(Text);
   }).detach();
 }
 
@@ -53,8 +53,8 @@ void onQueueError(hsa_status_t Status, hsa_queue_t *Source, void * /*Context*/) 
     std::string Place = " on " + Owner.describe() + ": " + Owner.platform().Hsa.describe(Status);
     if (Status == HSA_STATUS_ERROR_OUT_OF_RESOURCES)
       failSoon("no scratch memory for a kernel's stacks" + Place + listScratchDemands(InFlight));
-    else if (Status == HSA_STATUS_ERROR_EXCEPTION)
-      failSoon("queue error (a trap)" + Place + listSuspects(InFlight), InFlight);
+    else if (Status == HSA_STATUS_ERROR_EXCEPTION && !InFlight.empty())
+      failSoon("queue error" + Place + listSuspects(InFlight), &InFlight.front().Code->module());
     else
       failSoon("queue error" + Place + listSuspects(InFlight));
   });
@@ -91,7 +91,7 @@ static void onKernelEnd(const diagnostics::KernelReport &Report, void * /*Contex
     if (!HasFailed)
       note(describeKernelRun(Ended, Report));
     else if (Report.Failure && Report.Failure->Kind == diagnostics::FaultKind::Trap)
-      failSoon(explainKernelFailure(Ended, Report), {Ended});
+      failSoon(explainKernelFailure(Ended, Report), &Ended.Code->module());
     else
       failSoon(explainKernelFailure(Ended, Report));
   });

@@ -95,9 +95,13 @@ std::string explainMismatch(ImageBytes Offered, ArrayRef<hsa::Gpu> Gpus) {
 
 void warnIfNothingFits(ImageBytes Offered, ArrayRef<hsa::Gpu> Gpus) {
   auto Fits = [&](const OffloadImage &Each) { return fitsAny(Each.Bytes, Gpus); };
-  if (none_of(siblingsOf(Offered), Fits))
-    warnOnce(explainMismatch(Offered, Gpus) +
-             "\n  until then its regions run on the host, or fail where offloading is mandatory");
+  if (any_of(siblingsOf(Offered), Fits))
+    return;
+  // Where offloading is mandatory, libomptarget will abort at the first region and flush nothing.
+  setlinebuf(stdout);
+  std::fflush(stdout);
+  warnOnce(explainMismatch(Offered, Gpus) +
+           "\n  until then its regions run on the host, or fail where offloading is mandatory");
 }
 
 } // namespace headroom::plugin

@@ -14,6 +14,8 @@ namespace headroom::plugin {
 /// At either limit a stream waits for its work, and starts afresh.
 static constexpr size_t MostOperations = 256;
 static constexpr uint64_t MostStagedBytes = 64 << 20;
+/// A short nowait region ends sooner than OpenMP would set its task aside and come back to it.
+static constexpr uint64_t FirstPollMicroseconds = 50;
 
 static std::string describeCopy(const Stream::Copy &Wanted, const Device &Owner) {
   const void *From = Wanted.Way == Direction::ToDevice ? Wanted.Host.Address : Wanted.From;
@@ -77,7 +79,8 @@ void Stream::finish() {
 }
 
 bool Stream::tryFinish() {
-  if (Count && Shared.Hsa.hsa_signal_load_scacquire(Operations[Count - 1].Signal) != 0) {
+  uint64_t Patience = std::exchange(WasPolled, true) ? 0 : FirstPollMicroseconds;
+  if (Count && !completesWithin(Count - 1, Patience, HSA_WAIT_STATE_ACTIVE)) {
     failIfCopyFailed(Count - 1);
     return false;
   }
@@ -117,17 +120,22 @@ hsa_signal_t Stream::append() {
   return Dependency;
 }
 
+bool Stream::completesWithin(size_t Index, uint64_t Microseconds, hsa_wait_state_t Manner) {
+  hsa_signal_t Signal = Operations[Index].Signal;
+  if (!Microseconds)
+    return Shared.Hsa.hsa_signal_load_scacquire(Signal) == 0;
+  uint64_t Ticks = Microseconds * Shared.TicksPerSecond / 1'000'000;
+  return Shared.Hsa.hsa_signal_wait_scacquire(Signal, HSA_SIGNAL_CONDITION_LT, 1, Ticks, Manner) ==
+         0;
+}
+
 void Stream::waitFor(size_t Index) {
-  auto Wait = [&](uint64_t Ticks, hsa_wait_state_t Manner) {
-    return Shared.Hsa.hsa_signal_wait_scacquire(Operations[Index].Signal, HSA_SIGNAL_CONDITION_LT,
-                                                1, Ticks, Manner);
-  };
   if (uint64_t Spin = Shared.Chosen.BusyWaitMicroseconds;
-      Spin && Wait(Spin * Shared.TicksPerSecond / 1'000'000, HSA_WAIT_STATE_ACTIVE) == 0)
+      Spin && completesWithin(Index, Spin, HSA_WAIT_STATE_ACTIVE))
     return;
   // The wait looks up now and then: what follows a failed copy never starts, and a long kernel's
   // output should not have to wait for its end.
-  while (Wait(Shared.TicksPerSecond / 10, HSA_WAIT_STATE_BLOCKED) != 0) {
+  while (!completesWithin(Index, 100'000, HSA_WAIT_STATE_BLOCKED)) {
     failIfCopyFailed(Index);
     Shared.drainOutput();
   }
@@ -174,7 +182,7 @@ void Stream::recycle() {
   First = mark();
   Count = 0;
   StagedBytes = 0;
-  HasDownloads = false;
+  HasDownloads = WasPolled = false;
 }
 
 } // namespace headroom::plugin

@@ -54,7 +54,7 @@ public:
   bool willWrite(const void *Address, uint64_t Bytes);
 
   void finish();
-  /// Finishes if that takes no waiting, and returns whether it did.
+  /// Finishes if the work is done, or on the first try nearly so, and returns whether it did.
   bool tryFinish();
 
   /// Names all the work that has been added so far. It stays valid when the stream is reused.
@@ -77,6 +77,7 @@ private:
   std::unique_lock<std::mutex> makeRoom();
   /// Arms a new last operation, and returns the signal that it must wait for, if any.
   hsa_signal_t append();
+  bool completesWithin(size_t Index, uint64_t Microseconds, hsa_wait_state_t Manner);
   void waitFor(size_t Index);
   void failIfCopyFailed(size_t Index);
   /// The work before Mark is complete, and Mutex is held.
@@ -95,6 +96,7 @@ private:
   uint64_t First = 0;
   uint64_t StagedBytes = 0;
   bool HasDownloads = false;
+  bool WasPolled = false;
 
   std::mutex Mutex;
   /// The mark up to which all is done. Its release publishes downloaded bytes to other threads.

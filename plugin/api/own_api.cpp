@@ -6,9 +6,6 @@
 
 #include "llvm/Support/FormatVariadic.h"
 
-#include <thread>
-#include <unistd.h>
-
 using namespace llvm;
 using namespace headroom::omp;
 
@@ -226,11 +223,9 @@ static void addStreamFunctions(PluginApi &Api) {
 
 PluginApi createOwnApi(const Settings &Chosen, const hsa::Runtime &Runtime) {
   ThePlugin = new Plugin(Chosen, Runtime);
-  // This comes before the program's constructors, so it runs after their destructors. A forked
-  // child has none of the runtime's threads, and the devices are its parent's to finish.
-  static pid_t Owner = getpid();
+  // This comes before the program's constructors, so it runs after their destructors.
   std::atexit([] {
-    if (getpid() == Owner)
+    if (!hasLostDevicesToFork())
       ThePlugin->finish();
   });
 

@@ -4,7 +4,7 @@
 // RUN: clang -O2 -fopenmp --offload-arch=gfx90a:xnack- --offload-arch=gfx906:sramecc- %flags %s -o %t
 // DEFINE: %{check} = 2>&1 | FileCheck %s --implicit-check-not=headroom: --check-prefixes
 
-// RUN: env HEADROOM_GPU=gfx1100 fails %t %{check} WARNS,PROCESSOR
+// RUN: env HEADROOM_GPU=gfx1100 fails %t %{check} WARNS,PROCESSOR,FLUSHED
 // RUN: env -u OMP_TARGET_OFFLOAD HEADROOM_GPU=gfx1100 %t %{check} WARNS,PROCESSOR,HOST
 // RUN: env HEADROOM_GPU=gfx90a:xnack+ fails %t %{check} WARNS,XNACK
 // RUN: env HEADROOM_GPU=gfx906:sramecc+ fails %t %{check} WARNS,SRAMECC
@@ -15,6 +15,7 @@
 // XNACK-NEXT: the GPU needs gfx90a:sramecc{{.}}:xnack+
 // XNACK-NEXT: rebuild it with --offload-arch=gfx90a:xnack+ added
 // SRAMECC: rebuild it with --offload-arch=gfx906:sramecc+ added
+// FLUSHED: earlier output
 // HOST: on_host=1
 
 // RUN: env OMP_TARGET_OFFLOAD=Disabled HEADROOM_GPU=gfx1100 %t %{check} HOST
@@ -35,6 +36,7 @@
 
 int main(void) {
   int on_host = -1;
+  puts("earlier output");
 #pragma omp target map(from : on_host)
   on_host = omp_is_initial_device();
   printf("on_host=%d\n", on_host);
