@@ -32,14 +32,14 @@ int main(void) {
       misplaced |= omp_is_initial_device();
     }
 #pragma omp target update from(buf[at : len])
-    if (bad_round < 0 && memcmp(buf, model, N))
+    if (bad_round < 0 && memcmp(buf, model, N) != 0)
       bad_round = r;
   }
   if (misplaced)
     return puts("wrong: ran on the host"), 1;
   if (bad_round >= 0)
     return printf("wrong: bytes differ after round %d\n", bad_round), 1;
-  if (memcmp(buf, model, N))
+  if (memcmp(buf, model, N) != 0)
     return puts("wrong: the final device copy differs"), 1;
   puts("ok");
   return 0;
