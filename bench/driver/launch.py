@@ -18,7 +18,9 @@ SMALL = [
     ("nowait", "`nowait` region in a chain", 4000),
     ("threads", "scalar, from 4 host threads", 10000),
 ]
-LARGE = [("copy", "64 MiB update, to and from", 8)]
+LARGE = ("copy", "64 MiB update, to and from", 8)
+# libomp's helper threads spin, and with few cores that hides what either plugin does.
+WITHOUT_HELPERS = ("nowait", "`nowait` chain, no helper threads", 20000)
 
 # Each column sums the counter's entries that match.
 COUNTED = {
@@ -35,25 +37,27 @@ COUNTED = {
 
 
 def compare_times(bench: Bench, program: Path) -> None:
-    def microseconds(name: str, count: int, plugin: str) -> float:
-        result = bench.run([program, name, count], {"LIBOMPTARGET_PLUGIN": plugin})
-        return result.seconds / count * 1e6
-
     rows = [["Construct", *(f"{label}, µs" for label in PLUGINS), "ratio"]]
-    ratios = []
-    for name, label, count in SMALL + LARGE:
-        contenders = [partial(microseconds, name, count, plugin) for plugin in PLUGINS.values()]
-        ours, theirs = bench.side_by_side(*contenders)
-        ratios.append(ours / theirs)
-        rows.append([label, f"{ours:.1f}", f"{theirs:.1f}", f"{ratios[-1]:.2f}"])
-    mean = geometric_mean(ratios[: len(SMALL)])
-    rows.append(["geometric mean of the small ones", "", "", f"{mean:.2f}"])
+
+    def add_row(name: str, label: str, count: int, **variables: str) -> float:
+        def microseconds(plugin: str) -> float:
+            result = bench.run([program, name, count], variables | {"LIBOMPTARGET_PLUGIN": plugin})
+            return result.seconds / count * 1e6
+
+        ours, theirs = bench.side_by_side(*(partial(microseconds, p) for p in PLUGINS.values()))
+        rows.append([label, f"{ours:.1f}", f"{theirs:.1f}", f"{ours / theirs:.2f}"])
+        return ours / theirs
+
+    mean = geometric_mean([add_row(*construct) for construct in SMALL])
+    rows.append(["geometric mean of the above", "", "", f"{mean:.2f}"])
+    add_row(*WITHOUT_HELPERS, LIBOMP_USE_HIDDEN_HELPER_TASK="0")
+    add_row(*LARGE)
     print_table(f"Time for one construct on {bench.arch}", rows)
 
 
 def compare_calls(bench: Bench, program: Path) -> None:
     rows = [["Construct", "plugin", *COUNTED]]
-    for name, label, sample in SMALL + LARGE:
+    for name, label, sample in [*SMALL, LARGE]:
         count = min(sample, 2000)
         for plugin_label, plugin in PLUGINS.items():
             # The difference between two runs leaves out start-up and warm-up.

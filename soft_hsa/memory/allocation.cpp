@@ -9,7 +9,8 @@ namespace headroom::soft_hsa {
 
 using diagnostics::AddressKind;
 
-void poison(std::byte *Bytes, uint64_t Size) {
+/// Fills bytes so that every aligned word holds the poison.
+static void poison(std::byte *Bytes, uint64_t Size) {
   int Misalignment = reinterpret_cast<uintptr_t>(Bytes) % sizeof(uint32_t);
   uint32_t Word = std::rotr(emulator::PoisonWord, 8 * Misalignment);
   uint64_t Whole = llvm::alignDown(Size, sizeof(Word));
@@ -33,7 +34,7 @@ Allocation::Allocation(Kind Type, const Pool &Source, uint64_t Begin, uint64_t S
   Blocks[Begin] = {end(), Region::Access::ReadWrite};
   if (Type != Kind::Pool)
     return;
-  if (Begin == reinterpret_cast<uint64_t>(Host) || Size <= PoisonChunk)
+  if (Begin == reinterpret_cast<uint64_t>(Host))
     poison(Host, std::min(Size, PoisonChunk));
   else
     Untouched.resize(llvm::divideCeil(Size, PoisonChunk), true);
@@ -118,6 +119,13 @@ void Allocation::setBlock(uint64_t BlockBegin, uint64_t BlockSize, Region::Acces
     --First;
   Blocks.erase(First, Blocks.lower_bound(BlockBegin + BlockSize));
   Blocks[BlockBegin] = {BlockBegin + BlockSize, Rights};
+}
+
+void Allocation::poisonAgain(uint64_t Address, uint64_t Length) {
+  uint64_t End = Address + std::min(Length, PoisonChunk);
+  auto IsUntouched = [&](uint64_t At) { return Untouched[(At - Begin) / PoisonChunk]; };
+  if (Untouched.empty() || !IsUntouched(Address) || !IsUntouched(End - 1))
+    poison(hostAddress(Address), End - Address);
 }
 
 void Allocation::retireBlock(uint64_t BlockBegin) {

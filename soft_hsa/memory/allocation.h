@@ -20,9 +20,6 @@ using emulator::Region;
 /// host reaches directly, and a block that is used again, is poisoned at once, up to this size.
 inline constexpr uint64_t PoisonChunk = 64 << 10;
 
-/// Fills bytes so that every aligned word holds emulator::PoisonWord.
-void poison(std::byte *Bytes, uint64_t Size);
-
 struct Unmap {
   uint64_t Size;
   void operator()(std::byte *Pages) const;
@@ -55,6 +52,8 @@ public:
   /// Forgets the blocks that it overlaps, among them the first one, which is the whole allocation.
   void setBlock(uint64_t BlockBegin, uint64_t BlockSize, Region::Access Rights);
   void retireBlock(uint64_t BlockBegin);
+  /// Covers what an earlier block left at the start of a new one.
+  void poisonAgain(uint64_t Address, uint64_t Length);
 
   const Kind Type;
   const Pool &Source;

@@ -153,7 +153,7 @@ void MemoryMap::declareBlock(uint64_t Address, uint64_t Size) {
   if (!Found || Found->Type != Allocation::Kind::Pool || Size == 0 || Address + Size > Found->end())
     return;
   Found->setBlock(Address, Size, Region::Access::ReadWrite);
-  poison(Found->hostAddress(Address), std::min(Size, PoisonChunk));
+  Found->poisonAgain(Address, Size);
   Invalidate();
 }
 

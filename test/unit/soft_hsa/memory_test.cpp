@@ -62,6 +62,9 @@ TEST(Memory, IsPoisonedAndCostsOnlyWhereTouched) {
   int64_t *Huge = Gpu.device(Count);
   for (size_t Index : {size_t{0}, Count / 3, Count - 1})
     EXPECT_EQ(Gpu.readBack(Huge + Index), PoisonedValue);
+  for (size_t Block = 0; Block < 1000; ++Block)
+    Gpu.Hsa.Diagnostics->DeclareBlock(Huge + Block * 8192, 60000);
+  EXPECT_EQ(Gpu.readBack(Huge + 8192), PoisonedValue);
   EXPECT_LT(residentPages(), Before + 4096);
   EXPECT_EQ(*Gpu.allocate(Gpu.Agents.Cpu.FineGrainedPool, 1), PoisonedValue);
 }
