@@ -14,3 +14,8 @@ set_target_properties(plugin PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${HEADROOM_LIB_DIR}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
 )
+
+# For foreign_api.cpp. An RPATH, unlike a RUNPATH, comes before LD_LIBRARY_PATH.
+file(CREATE_LINK libomptarget.so.19.1 ${HEADROOM_LIB_DIR}/libomptarget.so SYMBOLIC)
+set_target_properties(plugin PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN)
+target_link_options(plugin PRIVATE LINKER:--disable-new-dtags)

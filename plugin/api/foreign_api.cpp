@@ -62,6 +62,9 @@ static void addSynchronousCopies(omp::PluginApi &Api) {
 Expected<omp::PluginApi> openForeignApi(const std::string &Path, const Settings &Chosen,
                                         const hsa::Runtime &Runtime) {
   respellSizes(Chosen);
+  // LLVM's plugins open libomptarget by this name. Beside an LLVM of their own they would start a
+  // second one, which loads them again and hangs. So the name is first tied to the one in use.
+  dlopen("libomptarget.so", RTLD_LAZY | RTLD_NOLOAD);
   void *Library = dlopen(Path.c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (!Library)
     return badPlugin(Path, dlerror());

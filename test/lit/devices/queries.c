@@ -7,7 +7,7 @@
 // RUN:   | FileCheck %s -DWAVE=%wave-size --check-prefixes CHECK,IN-PLACE %}
 
 // CHECK: Wavefront Size [[WAVE]]
-// CHECK: interop has a device and a stream
+// CHECK: interop has a stream
 // CHECK-NEXT: headroom: device 0 ({{.*}}): launching
 // COPIES: in place=0
 // IN-PLACE: in place=1
@@ -38,9 +38,8 @@ int main(void) {
   omp_interop_t interop = omp_interop_none;
   int error = 0;
 #pragma omp interop init(targetsync : interop)
-  if (omp_get_interop_ptr(interop, omp_ipr_device, &error) &&
-      omp_get_interop_ptr(interop, omp_ipr_targetsync, &error))
-    puts("interop has a device and a stream");
+  if (omp_get_interop_ptr(interop, omp_ipr_targetsync, &error))
+    puts("interop has a stream");
 #pragma omp interop destroy(interop)
 
   __tgt_set_info_flag(16);

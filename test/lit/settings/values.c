@@ -29,8 +29,11 @@
 // RUN: for plugin in "" AMDGPU %headroom-lib/libomptarget.rtl.amdgpu.so; do \
 // RUN:   env LIBOMPTARGET_PLUGIN="$plugin" %t %{check} OURS,RAN || exit; \
 // RUN: done
-// RUN: for plugin in " Upstream " %headroom-lib/upstream/libomptarget.rtl.amdgpu.so; do \
-// RUN:   env LIBOMPTARGET_PLUGIN="$plugin" %t %{check} THEIRS,RAN || exit; \
+// LLVM's plugin is tried as it is installed too: beside a libomptarget of its own.
+// RUN: mkdir -p %t.llvm && ln -sf %headroom-lib/upstream/libomptarget.rtl.amdgpu.so %t.llvm/
+// RUN: cp %headroom-lib/libomptarget.so.19.1 %t.llvm/libomptarget.so
+// RUN: for plugin in " Upstream " %t.llvm/libomptarget.rtl.amdgpu.so; do \
+// RUN:   env LIBOMPTARGET_PLUGIN="$plugin" timeout 60 %t %{check} THEIRS,RAN || exit; \
 // RUN: done
 // RUN: unset LIBOMPTARGET_INFO
 // OURS: headroom: device 0 (gfx90a): launching
