@@ -16,6 +16,8 @@ static constexpr uint64_t SharedChunkBytes = 128 << 10;
 /// The least gap after a block, so that a short overrun does not land in the next one.
 static constexpr uint64_t GuardBytes = 64;
 static constexpr uint64_t MostIdleBytes = 256 << 20;
+/// How many of the last freed blocks of a size are searched for a returning tenant.
+static constexpr unsigned RecentBlocks = 16;
 
 /// Powers of two while blocks share a chunk, then eight sizes for each doubling.
 static uint64_t blockSizeFor(uint64_t Size) {
@@ -24,11 +26,11 @@ static uint64_t blockSizeFor(uint64_t Size) {
   return alignTo(Size + GuardBytes, bit_floor(Size + GuardBytes) / 8);
 }
 
-void *Allocator::allocate(uint64_t Size) {
+void *Allocator::allocate(uint64_t Size, const void *Tenant) {
   std::unique_lock Lock(Mutex);
   Block *Taken = nullptr;
   if (Size <= std::min<uint64_t>(Chosen.LargestCachedBlock, INT64_MAX))
-    Taken = takeCachedBlock(Size);
+    Taken = takeCachedBlock(Size, Tenant);
   if (!Taken) {
     Chunk *Exact = addChunk(Size, Size, 1);
     if (!Exact)
@@ -38,6 +40,7 @@ void *Allocator::allocate(uint64_t Size) {
 
   Chunk &Home = *Taken->Home;
   Taken->IsLive = true;
+  Taken->Tenant = Tenant;
   if (Home.LiveBlocks++ == 0 && Home.IsCached)
     IdleBytes -= Home.Bytes;
   char *Address = Home.Begin + (Taken - Home.Blocks.data()) * Home.BlockBytes;
@@ -78,7 +81,7 @@ bool Allocator::holds(const void *Address, uint64_t Size) {
   return Home && Size <= Home->Bytes - (static_cast<const char *>(Address) - Home->Begin);
 }
 
-Allocator::Block *Allocator::takeCachedBlock(uint64_t Size) {
+Allocator::Block *Allocator::takeCachedBlock(uint64_t Size, const void *Tenant) {
   uint64_t BlockBytes = blockSizeFor(Size);
   simple_ilist<Block> &Free = FreeBlocks[BlockBytes];
   if (Free.empty()) {
@@ -93,9 +96,15 @@ Allocator::Block *Allocator::takeCachedBlock(uint64_t Size) {
     IdleBytes += Added->Bytes;
     Free.insert(Free.end(), Added->Blocks.begin(), Added->Blocks.end());
   }
-  Block &Oldest = Free.front();
-  Free.pop_front();
-  return &Oldest;
+  Block *Taken = &Free.front();
+  auto Recent = Free.rbegin();
+  for (unsigned Age = 0; Tenant && Age < RecentBlocks && Recent != Free.rend(); ++Age, ++Recent)
+    if (Recent->Tenant == Tenant) {
+      Taken = &*Recent;
+      break;
+    }
+  Free.remove(*Taken);
+  return Taken;
 }
 
 Allocator::Chunk *Allocator::addChunk(uint64_t Bytes, uint64_t BlockBytes, size_t BlockCount) {

@@ -29,7 +29,10 @@ public:
 
   /// Size is not 0. The block is aligned for any type that fits in it, up to a page. Returns null
   /// if the pool lacks the room even after every idle allocation has gone back to it.
-  void *allocate(uint64_t Size);
+  /// Tenant is the host variable that the block is for, if any. One that is mapped again soon gets
+  /// its last block back: that is still in the caches, and under LLVM's plugin programs come to
+  /// rely on such a variable keeping its device address.
+  void *allocate(uint64_t Size, const void *Tenant = nullptr);
 
   /// Returns false, and does nothing, unless Address is the start of a live block.
   bool release(void *Address);
@@ -42,6 +45,7 @@ private:
 
   struct Block : llvm::ilist_node<Block> {
     Chunk *Home = nullptr;
+    const void *Tenant = nullptr;
     bool IsLive = false;
   };
 
@@ -56,7 +60,7 @@ private:
   };
 
   // Mutex is held in all of these.
-  Block *takeCachedBlock(uint64_t Size);
+  Block *takeCachedBlock(uint64_t Size, const void *Tenant);
   Chunk *addChunk(uint64_t Bytes, uint64_t BlockBytes, size_t BlockCount);
   void removeChunk(Chunk &Idle);
   void removeIdleChunks();

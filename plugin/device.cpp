@@ -50,8 +50,8 @@ bool Device::hasXnack() const { return StringRef(Gpu.TargetIds.front()).contains
 
 std::string Device::describe() const { return formatv("device {0} ({1})", Number, Gpu.Processor); }
 
-Expected<void *> Device::allocate(uint64_t Size, const Twine &Purpose) {
-  if (void *Block = Memory.allocate(Size))
+Expected<void *> Device::allocate(uint64_t Size, const Twine &Purpose, const void *Tenant) {
+  if (void *Block = Memory.allocate(Size, Tenant))
     return Block;
   Expected<uint64_t> Free = hsa::freeMemory(Shared.Hsa, Gpu);
   std::string Room = Free ? describeSize(*Free) + " free" : toString(Free.takeError());

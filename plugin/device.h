@@ -27,7 +27,8 @@ public:
   std::string describe() const;
 
   /// Coarse-grained memory. The error gives the size wanted, Purpose, and the size free.
-  llvm::Expected<void *> allocate(uint64_t Size, const llvm::Twine &Purpose);
+  llvm::Expected<void *> allocate(uint64_t Size, const llvm::Twine &Purpose,
+                                  const void *Tenant = nullptr);
   /// Returns false unless Address is the start of a live block.
   bool release(void *Address) { return Memory.release(Address); }
   /// Whether Peer can reach this range of this device's memory.

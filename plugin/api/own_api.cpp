@@ -98,7 +98,7 @@ static void *allocateForProgram(int32_t Id, int64_t Size, void *Mapped, MemoryKi
     return Block;
   }
   if (Mapped)
-    return orFail(deviceAt(Id).allocate(Size, "a mapped variable"));
+    return orFail(deviceAt(Id).allocate(Size, "a mapped variable", Mapped));
   // OpenMP has this return null, and the program may know what to do about it.
   Expected<void *> Block = deviceAt(Id).allocate(Size, "omp_target_alloc, which returns null");
   if (Block)

@@ -67,6 +67,15 @@ TEST_F(AllocatorTest, AsksThePoolForNothingOnceWarm) {
   EXPECT_EQ(Allocations, 3U);
 }
 
+TEST_F(AllocatorTest, OnlyTheSameVariableGetsAFreedBlockBackAtOnce) {
+  int Variables[2] = {};
+  void *Block = Blocks.allocate(100, &Variables[0]);
+  Blocks.release(Block);
+  EXPECT_NE(Blocks.allocate(100), Block);
+  EXPECT_NE(Blocks.allocate(100, &Variables[1]), Block);
+  EXPECT_EQ(Blocks.allocate(100, &Variables[0]), Block);
+}
+
 TEST_F(AllocatorTest, KeepsLittleIdle) {
   for (uint64_t Size = 1 << 20; Size < 200 << 20; Size += 1 << 20)
     Blocks.release(Blocks.allocate(Size));
