@@ -6,6 +6,7 @@ Run them with build/test/run-lit, which passes the paths. docs/contributing.md l
 import os
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 import lit.formats
@@ -109,7 +110,7 @@ def substitutions() -> list[tuple[str, str]]:
         "%headroom-lib": build / "lib" / "headroom",
         "%headroom-build": build,
         "%headroom-source": SOURCE.parent.parent,
-        "%python": "/usr/bin/python3",
+        "%python": sys.executable,
     }
     return [
         *((f"{name}-(generic|{TRIPLE})", command) for name, command in commands),
