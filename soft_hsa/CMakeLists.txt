@@ -17,6 +17,7 @@ add_library(soft_hsa_core STATIC
   signal.cpp
   system.cpp
   threads/scheduler.cpp
+  threads/shared_work.cpp
   threads/thread_pool.cpp
   threads/wakeup.cpp
 )

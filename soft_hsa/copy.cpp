@@ -3,6 +3,7 @@
 #include "soft_hsa/fault_text.h"
 #include "soft_hsa/host_mistakes.h"
 #include "soft_hsa/threads/scheduler.h"
+#include "soft_hsa/threads/shared_work.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -18,7 +19,7 @@ static std::byte *hostAddress(const Region &Holder, uint64_t Address) {
 static void copyBytes(std::byte *To, const std::byte *From, uint64_t Size) {
   constexpr uint64_t Piece = 2 << 20;
   std::atomic<uint64_t> Next = 0;
-  ThreadPool::get().share(Size / Piece, [&] {
+  shareWork(Size / Piece, [&] {
     for (uint64_t Offset = 0; (Offset = Next.fetch_add(Piece)) < Size;)
       std::memmove(To + Offset, From + Offset, std::min(Piece, Size - Offset));
   });

@@ -2,6 +2,7 @@
 
 #include "soft_hsa/fault_text.h"
 #include "soft_hsa/signal.h"
+#include "soft_hsa/threads/shared_work.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -114,7 +115,7 @@ PacketEnd KernelRun::run() {
   if (Gpu.hasXnack())
     Runtime.Memory.forgetHostMappings();
   uint64_t Start = timestamp();
-  ThreadPool::get().share(Work->workgroupCount(), [this] { Work->work(); });
+  shareWork(Work->workgroupCount(), [this] { Work->work(); });
   Report.Nanoseconds = timestamp() - Start;
   return report(Work->outcome());
 }

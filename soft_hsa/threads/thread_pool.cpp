@@ -6,17 +6,6 @@
 
 namespace headroom::soft_hsa {
 
-/// The threads that share one piece of work.
-struct ThreadPool::Team {
-  llvm::function_ref<void()> Work;
-  std::atomic<int64_t> Vacancies = 0;
-  // A helper counts itself in before it reads Open, and the owner clears Open before it reads the
-  // count. So no helper calls Work after the owner has left.
-  std::atomic<bool> Open = true;
-  std::atomic<unsigned> Working = 0;
-  Wakeup Left;
-};
-
 ThreadPool &ThreadPool::get() {
   static ThreadPool Pool;
   return Pool;
@@ -57,37 +46,6 @@ void ThreadPool::serve(Worker &Self) {
       Idle.push_back(&Self);
     }
     Self.Wake.waitUntil([&] { return Self.Called.load(); });
-  }
-}
-
-void ThreadPool::share(uint64_t Width, llvm::function_ref<void()> Work) {
-  if (Width <= 1 || CoreCount == 1)
-    return Work();
-
-  auto Helping = std::make_shared<Team>(Work, std::min<uint64_t>(Width, CoreCount) - 1);
-  recruit(Helping);
-  Work();
-  Helping->Open = false;
-  Helping->Left.waitUntil([&] { return Helping->Working == 0; });
-}
-
-/// Each member calls two more, so that a short job ends before it has woken a large machine.
-void ThreadPool::recruit(const std::shared_ptr<Team> &Helping) {
-  for (int Called = 0; Called < 2 && Helping->Vacancies-- > 0; ++Called) {
-    // Twice the cores: a helper that came too late for the last job may not have left yet.
-    if (Helpers >= 2 * CoreCount)
-      return;
-    ++Helpers;
-    start([this, Helping] {
-      ++Helping->Working;
-      if (Helping->Open) {
-        recruit(Helping);
-        Helping->Work();
-      }
-      --Helpers;
-      --Helping->Working;
-      Helping->Left.notify();
-    });
   }
 }
 

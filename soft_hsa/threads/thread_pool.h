@@ -25,25 +25,18 @@ public:
   /// Starts Work at once, on the thread that fell idle last or else on a new one.
   void start(Task Work);
 
-  /// Runs Work on this thread and on up to Width - 1 others, as far as there are cores for them.
-  /// Work must return only when nothing is left for a latecomer to do.
-  void share(uint64_t Width, llvm::function_ref<void()> Work);
-
 private:
   struct Worker {
     Task Work;
     std::atomic<bool> Called = false;
     Wakeup Wake;
   };
-  struct Team;
 
   ThreadPool();
   [[noreturn]] void serve(Worker &Self);
-  void recruit(const std::shared_ptr<Team> &Helping);
 
   cpu_set_t AllowedCores{};
   unsigned CoreCount = 1;
-  std::atomic<unsigned> Helpers = 0;
   std::mutex Mutex;
   std::deque<Worker> Workers;
   std::vector<Worker *> Idle;
