@@ -1,5 +1,6 @@
 add_library(emulator STATIC
   builder.cpp
+  call_sites.cpp
   code_cache.cpp
   coverage.cpp
   decoder.cpp
@@ -18,6 +19,7 @@ add_library(emulator STATIC
   ops/helpers.cpp
   ops/integer.cpp
   ops/lane_maps.cpp
+  ops/lowering.cpp
   ops/memory.cpp
   ops/memory_binding.cpp
   ops/modifiers.cpp
@@ -38,6 +40,8 @@ target_link_libraries(emulator PUBLIC code_object
 target_compile_options(emulator PRIVATE
   # An operation rounds exactly where it says, and sets no errno that would stop SIMD.
   -ffp-contract=off -fno-math-errno
+  # Loops over lanes are vectorized by pragma. This pass only slows the scalar code around them.
+  -fno-slp-vectorize
   # Lanes pass between functions that are always inlined, so no ABI is involved.
   -Wno-psabi
   # A few operations call libm, and run lane by lane.

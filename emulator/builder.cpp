@@ -110,7 +110,7 @@ Operand Builder::temporary() {
 }
 
 Step &Builder::emit(Handlers Code) {
-  return Into.Steps.emplace_back(Step{.Execute = Into.UseAvx2 ? Code.Avx2 : Code.Portable});
+  return Into.Steps.emplace_back(Step{.Execute = Into.pick(Code), .LaneTypes = Code.LaneTypes});
 }
 
 Step &Builder::emit(StringRef Name, uint16_t Result, ArrayRef<Operand> Sources) {

@@ -7,7 +7,6 @@
 #include "llvm/ADT/ArrayRef.h"
 
 #include <deque>
-#include <vector>
 
 namespace headroom {
 struct Processor;
@@ -16,7 +15,7 @@ struct Processor;
 namespace headroom::emulator {
 
 /// The block that is being decoded, and what holds for all of its instructions.
-struct Block {
+struct OpenBlock : BasicBlock {
   const Processor &Target;
   unsigned WaveSize;
   bool UseAvx2;
@@ -24,21 +23,22 @@ struct Block {
   /// Outlives the steps that point into it.
   std::deque<LaneMap> &LaneMaps;
 
-  std::vector<Step> Steps{};
   bool Ended = false;
   /// Between s_set_gpr_idx_on and s_set_gpr_idx_off, which operands of a move M0 offsets.
   bool IndexesSource = false;
   bool IndexesResult = false;
+
+  Handler pick(const Handlers &Code) const { return UseAvx2 ? Code.Avx2 : Code.Portable; }
 };
 
 /// Anything that a Bind function does not understand makes it call refuse() and carry on. The
 /// decoder then throws the instruction's steps away.
 class Builder {
 public:
-  Builder(Block &Into, llvm::StringRef Disassembly, uint32_t NextOffset, int64_t FirstImmediate)
+  Builder(OpenBlock &Into, llvm::StringRef Disassembly, uint32_t NextOffset, int64_t FirstImmediate)
       : Into(Into), Text(Disassembly), NextOffset(NextOffset), FirstImmediate(FirstImmediate) {}
 
-  Block &Into;
+  OpenBlock &Into;
   Syntax Text;
   /// Where the following instruction lies in the program's code.
   const uint32_t NextOffset;
@@ -61,7 +61,7 @@ public:
 
   /// The reference lasts until the next step is added.
   Step &emit(Handlers Code);
-  Step &emit(Handler Code) { return emit(Handlers{Code, Code}); }
+
   /// Adds a step that runs the named operation of the table.
   Step &emit(llvm::StringRef Name, uint16_t Result, llvm::ArrayRef<Operand> Sources);
   /// The same for a vector operation, in every lane, into a temporary.

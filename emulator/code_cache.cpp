@@ -11,7 +11,8 @@ namespace headroom::emulator {
 CodeCache::CodeCache(const Processor &Target, unsigned WaveSize, HostCode Lanes, uint64_t Address,
                      ArrayRef<uint8_t> Code)
     : Target(Target), WaveSize(WaveSize), Lanes(Lanes), Address(Address), Code(Code),
-      Blocks(static_cast<const Step **>(safe_calloc(Code.size() / 4, sizeof(void *))), std::free) {}
+      Blocks(static_cast<const BasicBlock **>(safe_calloc(Code.size() / 4, sizeof(void *))),
+             std::free) {}
 
 CodeCache::~CodeCache() = default;
 
@@ -21,12 +22,11 @@ Decoder &CodeCache::decoder() {
   return *LazyDecoder;
 }
 
-const Step *CodeCache::decodeBlock(uint32_t Offset) {
+const BasicBlock *CodeCache::decodeBlock(uint32_t Offset) {
   std::scoped_lock Lock(DecodeMutex);
   std::atomic_ref Entry(Blocks[Offset / 4]);
   if (Entry.load(std::memory_order_relaxed) == nullptr)
-    Entry.store(Steps.emplace_back(decoder().decodeBlock(Offset)).data(),
-                std::memory_order_release);
+    Entry.store(&Decoded.emplace_back(decoder().decodeBlock(Offset)), std::memory_order_release);
   return Entry.load(std::memory_order_relaxed);
 }
 

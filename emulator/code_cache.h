@@ -5,9 +5,9 @@
 #include "emulator/step.h"
 
 #include <atomic>
+#include <deque>
 #include <mutex>
 #include <string>
-#include <vector>
 
 namespace headroom::emulator {
 
@@ -22,19 +22,19 @@ public:
 
   uint64_t address() const { return Address; }
 
-  /// The first step of the block at Offset, or null if no instruction can start there.
-  const Step *blockAt(uint64_t Offset) {
+  /// The block at Offset, or null if no instruction can start there.
+  const BasicBlock *blockAt(uint64_t Offset) {
     if (Offset % 4 != 0 || Offset / 4 >= Code.size() / 4)
       return nullptr;
     // Acquire, to see the steps that decodeBlock() wrote before it published them.
-    const Step *Block = std::atomic_ref(Blocks[Offset / 4]).load(std::memory_order_acquire);
+    const BasicBlock *Block = std::atomic_ref(Blocks[Offset / 4]).load(std::memory_order_acquire);
     return Block != nullptr ? Block : decodeBlock(Offset);
   }
 
   std::string textAt(uint32_t Offset);
 
 private:
-  const Step *decodeBlock(uint32_t Offset);
+  const BasicBlock *decodeBlock(uint32_t Offset);
   Decoder &decoder();
 
   const Processor &Target;
@@ -43,11 +43,11 @@ private:
   const uint64_t Address;
   const llvm::ArrayRef<uint8_t> Code;
   /// One entry for each word of code. From calloc, so that code which never runs costs nothing.
-  const std::unique_ptr<const Step *[], void (*)(void *)> Blocks;
+  const std::unique_ptr<const BasicBlock *[], void (*)(void *)> Blocks;
 
   std::mutex DecodeMutex;
   std::unique_ptr<Decoder> LazyDecoder;
-  std::vector<std::vector<Step>> Steps;
+  std::deque<BasicBlock> Decoded;
 };
 
 } // namespace headroom::emulator

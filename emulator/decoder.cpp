@@ -1,6 +1,7 @@
 #include "emulator/decoder.h"
 
 #include "emulator/ops/host_code.h"
+#include "emulator/ops/lowering.h"
 #include "emulator/ops/memory_binding.h"
 #include "emulator/ops/vector_binding.h"
 #include "emulator/wave.h"
@@ -21,7 +22,7 @@ static const Operation *findOperation(StringRef Mnemonic) {
 }
 
 /// Adds the instruction's steps to the block, or adds nothing and returns false.
-static bool bind(Block &Into, const Disassembled &Instruction, uint32_t Offset) {
+static bool bind(OpenBlock &Into, const Disassembled &Instruction, uint32_t Offset) {
   size_t FirstStep = Into.Steps.size();
   auto [Text, DualText] = StringRef(Instruction.Text).split(" :: ");
   Builder Build(Into, Text, Offset + Instruction.Size, Instruction.FirstImmediate);
@@ -36,19 +37,22 @@ static bool bind(Block &Into, const Disassembled &Instruction, uint32_t Offset) 
     Into.Steps.resize(FirstStep);
     return false;
   }
-  for (Step &Added : drop_begin(Into.Steps, FirstStep)) {
+  for (Step &Added : drop_begin(Into.Steps, FirstStep))
     Added.CodeOffset = Offset;
-    Added.VgprsNeeded = Build.vgprsNeeded();
+  if (Build.vgprsNeeded() > Into.VgprsNeeded) {
+    Into.VgprsNeeded = Build.vgprsNeeded();
+    Into.NeediestOffset = Offset;
   }
   return true;
 }
 
-static void endWithFault(Block &Into, FaultKind Kind, uint32_t Offset) {
-  Handler Fail = [](Wave &W, const Step &At) {
-    return W.fail(At, static_cast<FaultKind>(At.Immediate));
-  };
+static const Step *failWithKind(Wave &W, const Step &S) {
+  return W.fail(S, static_cast<FaultKind>(S.Immediate));
+}
+
+static void endWithFault(OpenBlock &Into, FaultKind Kind, uint32_t Offset) {
   Into.Steps.push_back(
-      {.Execute = Fail, .CodeOffset = Offset, .Immediate = static_cast<int64_t>(Kind)});
+      {.Execute = failWithKind, .CodeOffset = Offset, .Immediate = static_cast<int64_t>(Kind)});
   Into.Ended = true;
 }
 
@@ -57,11 +61,10 @@ Decoder::Decoder(const Processor &Target, unsigned WaveSize, HostCode Lanes, uin
     : Target(Target), WaveSize(WaveSize), UseAvx2(Lanes == HostCode::Best && hostHasAvx2()),
       Address(Address), Code(Code), Reader(Target.Name, WaveSize) {}
 
-std::vector<Step> Decoder::decodeBlock(uint32_t Offset) {
-  Block Into = startBlock();
-  uint16_t Uncounted = 0;
-  while (!Into.Ended) {
-    size_t FirstStep = Into.Steps.size();
+BasicBlock Decoder::decodeBlock(uint32_t Offset) {
+  const uint32_t Start = Offset;
+  OpenBlock Into = startBlock();
+  for (; !Into.Ended; ++Into.Instructions) {
     std::optional<Disassembled> Instruction = read(Offset);
     if (!Instruction)
       endWithFault(Into, FaultKind::IllegalInstruction, Offset);
@@ -69,13 +72,9 @@ std::vector<Step> Decoder::decodeBlock(uint32_t Offset) {
       endWithFault(Into, FaultKind::UnsupportedInstruction, Offset);
     else
       Offset += Instruction->Size;
-
-    ++Uncounted;
-    if (Into.Steps.size() > FirstStep)
-      Into.Steps[FirstStep].Instructions = std::exchange(Uncounted, 0);
   }
-  Into.Steps.shrink_to_fit();
-  return std::move(Into.Steps);
+  Into.Steps = Sites.assign(lowerToChunks(Into), Start, Offset);
+  return std::move(static_cast<BasicBlock &>(Into));
 }
 
 std::optional<Disassembled> Decoder::read(uint32_t Offset) const {
@@ -89,7 +88,7 @@ std::string Decoder::textAt(uint32_t Offset) const {
 }
 
 bool Decoder::supports(const Disassembled &Instruction) {
-  Block Unused = startBlock();
+  OpenBlock Unused = startBlock();
   return bind(Unused, Instruction, 0);
 }
 

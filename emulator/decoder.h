@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emulator/builder.h"
+#include "emulator/call_sites.h"
 #include "emulator/disassembler.h"
 #include "emulator/program.h"
 
@@ -15,14 +16,14 @@ public:
 
   /// Decodes up to the first branch. An instruction that cannot be run becomes a step that fails
   /// the wave which reaches it.
-  std::vector<Step> decodeBlock(uint32_t Offset);
+  BasicBlock decodeBlock(uint32_t Offset);
 
   std::optional<Disassembled> read(uint32_t Offset) const;
   std::string textAt(uint32_t Offset) const;
   bool supports(const Disassembled &Instruction);
 
 private:
-  Block startBlock() { return {Target, WaveSize, UseAvx2, Address, LaneMaps}; }
+  OpenBlock startBlock() { return {{}, Target, WaveSize, UseAvx2, Address, LaneMaps}; }
 
   const Processor &Target;
   const unsigned WaveSize;
@@ -31,6 +32,7 @@ private:
   const llvm::ArrayRef<uint8_t> Code;
   const Disassembler Reader;
   std::deque<LaneMap> LaneMaps;
+  CallSites Sites;
 };
 
 } // namespace headroom::emulator

@@ -105,7 +105,7 @@ void Dispatch::work() {
   WaveSetup Setup(Parameters);
   CodeCache &Code = Parameters.Code->code(Setup.laneCount());
   uint64_t Pc = Parameters.DescriptorAddress + Parameters.Descriptor.kernel_code_entry_byte_offset;
-  const Step *Entry = Code.blockAt(Pc - Code.address());
+  const BasicBlock *Entry = Code.blockAt(Pc - Code.address());
 
   Outcome Report;
   if (Entry == nullptr) {
@@ -115,7 +115,7 @@ void Dispatch::work() {
         .Kind = FaultKind::UnsupportedInstruction, .Pc = Pc, .Instruction = Feature.str()};
   } else {
     GlobalMemory Global(*Parameters.Memory);
-    Worker(*this, {Parameters, Setup, Entry, Global, Report}).run();
+    Worker(*this, {Parameters, Setup, *Entry, Global, Report}).run();
   }
 
   std::scoped_lock Lock(ResultMutex);

@@ -33,6 +33,8 @@ struct Signature {
 struct Handlers {
   Handler Portable = nullptr;
   Handler Avx2 = nullptr;
+  /// Set for a vector operation, whose handler works on one chunk of lanes.
+  const Signature *LaneTypes = nullptr;
 };
 
 struct Operation {

@@ -37,9 +37,7 @@ enum : uint16_t {
   Broadcasts = Temporaries + 32,
   /// A pair for each source, to hold it with its denormals flushed.
   Flushed = Broadcasts + 8,
-  /// A result that is still to have its denormals flushed.
-  Staged = Flushed + 8,
-  Count = Staged + 2,
+  Count = Flushed + 8,
 };
 } // namespace vreg
 

@@ -7,9 +7,11 @@
 #include "emulator/registers.h"
 
 #include <array>
+#include <vector>
 
 namespace headroom::emulator {
 
+struct Signature;
 struct Step;
 struct Wave;
 
@@ -22,8 +24,7 @@ struct Operand {
   bool IsVector = false;
   /// ORed with a scalar register's words.
   std::array<uint32_t, 2> Constant{};
-  /// abs and neg, as masks for the word that holds a float's sign.
-  uint32_t Keep = ~0U;
+  /// XORed with the word that holds a float's sign.
   uint32_t Flip = 0;
 
   static Operand vector(unsigned Register) { return {static_cast<uint16_t>(Register), true}; }
@@ -46,14 +47,17 @@ enum class Space : uint8_t { Global, Lds, Flat, Scratch, Buffer };
 using LaneMap = std::array<uint8_t, 64>;
 inline constexpr uint8_t NoLane = 0xff;
 
+/// Where 32 lanes of a register lie in a wave, in the 8-byte units that the host can index by.
+enum class ChunkOffset : uint16_t {};
+
 struct Step {
   Handler Execute = nullptr;
-  /// How many machine instructions this step is counted as. Those with no effect get no step.
-  uint16_t Instructions = 0;
-  /// How many VGPRs a kernel must have to run it.
-  uint16_t VgprsNeeded = 0;
   /// Where the instruction lies in the program's code.
   uint32_t CodeOffset = 0;
+
+  /// What a vector operation reads and writes, once it has been lowered to chunks.
+  ChunkOffset ResultChunk{};
+  std::array<ChunkOffset, 4> SourceChunks{};
 
   uint16_t Result = 0;
   /// The scalar register that takes a comparison's or a carry's lane mask.
@@ -67,9 +71,21 @@ struct Step {
   /// An offset for an address, a branch's target, or whatever else the handler documents.
   int64_t Immediate = 0;
   const LaneMap *Lanes = nullptr;
+  /// Set for a vector operation.
+  const Signature *LaneTypes = nullptr;
 
   /// Steps lie in order, and each run of them ends with one that jumps or stops.
   const Step *next() const { return this + 1; }
+};
+
+/// Steps up to the first branch, with what is counted and checked once for them all.
+struct BasicBlock {
+  std::vector<Step> Steps;
+  /// Machine instructions, including those that have no effect and so no step.
+  uint32_t Instructions = 0;
+  /// How many VGPRs a kernel must have to run it, and which instruction needs the most.
+  uint32_t VgprsNeeded = 0;
+  uint32_t NeediestOffset = 0;
 };
 
 } // namespace headroom::emulator

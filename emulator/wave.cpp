@@ -5,6 +5,14 @@
 
 namespace headroom::emulator {
 
+void Wave::begin(const BasicBlock &Entry) {
+  Status = State::Ready;
+  Polled = false;
+  Executed = 0;
+  Resume = Entry.Steps.data();
+  enter(Entry);
+}
+
 Fault Wave::describe(const Step &At, const Mistake &What) const {
   return {.Kind = What.Kind,
           .Pc = Code->address() + At.CodeOffset,

@@ -41,6 +41,10 @@ struct Wave {
   const Step *Resume;
   /// Set by whatever a wave would do to wait for another: atomics, coherent loads and sleeping.
   bool Polled;
+  /// Machine instructions since the time slice began.
+  uint64_t Executed;
+  /// Where some of its instructions last copied a block, as a hint for prefetching.
+  std::array<uint64_t, 31> LastBlocks{};
 
   CodeCache *Code;
   GlobalMemory *Global;
@@ -56,7 +60,9 @@ struct Wave {
   std::array<Row, vreg::Count> Vectors;
 
   uint64_t pair(unsigned Register) const {
-    return Scalars[Register] | uint64_t{Scalars[Register + 1]} << 32;
+    // Volatile keeps the two loads apart. As one, they would stall behind stores of single words.
+    const volatile uint32_t *Words = &Scalars[Register];
+    return Words[0] | uint64_t{Words[1]} << 32;
   }
   void setPair(unsigned Register, uint64_t Value) {
     Scalars[Register] = static_cast<uint32_t>(Value);
@@ -64,9 +70,7 @@ struct Wave {
   }
 
   /// A lane mask is one register under wave32 and a pair under wave64.
-  uint64_t mask(unsigned Register) const {
-    return LaneCount == 64 ? pair(Register) : Scalars[Register];
-  }
+  uint64_t mask(unsigned Register) const { return pair(Register) & EveryLane; }
   void setMask(unsigned Register, uint64_t Value) {
     if (LaneCount == 64)
       setPair(Register, Value);
@@ -113,7 +117,29 @@ struct Wave {
   /// The same, for a fault of the whole wave, which is laid on its first active lane.
   [[gnu::cold]] const Step *fail(const Step &At, FaultKind Kind, uint64_t Address = 0);
 
-  /// For a handler to return when it may have called fail().
+  /// Makes a wave whose registers are set ready to run.
+  void begin(const BasicBlock &Entry);
+
+  /// Runs a wave that is Ready until it stops or its time slice ends.
+  void run() {
+    for (const Step *Next = Resume; Next != nullptr;)
+      Next = Next->Execute(*this, *Next);
+  }
+
+  /// The first step of a block that the wave has jumped to. Null if it must stop first: a wave that
+  /// spins on a lock has to let the lock's holder run.
+  const Step *enter(const BasicBlock &Block) {
+    constexpr uint64_t TimeSlice = 4096;
+    if (Block.VgprsNeeded > VgprCount) [[unlikely]]
+      return fail({.CodeOffset = Block.NeediestOffset}, FaultKind::IllegalInstruction);
+    Executed += Block.Instructions;
+    if (Executed < TimeSlice) [[likely]]
+      return Block.Steps.data();
+    Resume = Block.Steps.data();
+    return nullptr;
+  }
+
+  /// For a step to return when it may have called fail().
   const Step *nextUnlessFailed(const Step &At) const {
     return Status == State::Failed ? nullptr : At.next();
   }

@@ -8,25 +8,9 @@ using namespace llvm;
 
 namespace headroom::emulator {
 
-/// In instructions. A wave that spins on a lock must let the lock's holder run.
-static constexpr uint64_t TimeSlice = 4096;
-
 static void runSlice(Wave &W, Outcome &Report) {
-  const Step *Next = W.Resume;
-  const unsigned VgprCount = W.VgprCount;
-  uint64_t Executed = 0;
-  do {
-    if (Next->VgprsNeeded > VgprCount) [[unlikely]] {
-      Next = W.fail(*Next, FaultKind::IllegalInstruction);
-      break;
-    }
-    Executed += Next->Instructions;
-    Next = Next->Execute(W, *Next);
-  } while (Next != nullptr && Executed < TimeSlice);
-
-  if (Next != nullptr)
-    W.Resume = Next;
-  Report.WaveInstructions += Executed;
+  W.run();
+  Report.WaveInstructions += std::exchange(W.Executed, 0);
   Report.PeakStack = std::max(Report.PeakStack, W.Stack.peak());
 }
 
@@ -46,9 +30,7 @@ void Workgroup::start(const WorkContext &Context, const std::array<uint32_t, 3> 
 
   for (size_t Index = 0; Index < WaveCount; ++Index) {
     Wave &Fresh = *Waves[Index];
-    Fresh.Status = Wave::State::Ready;
-    Fresh.Resume = Context.Entry;
-    Fresh.Polled = false;
+
     Fresh.Code = &Parameters.Code->code(LaneCount);
     Fresh.Global = &Context.Global;
     Fresh.Lds = std::as_writable_bytes(std::span(Lds)).first(Parameters.GroupSegmentSize);
@@ -56,6 +38,7 @@ void Workgroup::start(const WorkContext &Context, const std::array<uint32_t, 3> 
     Fresh.Workgroup = Id;
     Fresh.FirstWorkItem = Index * LaneCount;
     Context.Setup.start(Fresh, Extent);
+    Fresh.begin(Context.Entry);
   }
 }
 
@@ -63,9 +46,8 @@ Workgroup::Progress Workgroup::runRound(Outcome &Report) {
   bool AnyReady = false;
   bool AnyPolling = false;
   for (const auto &W : waves()) {
-    if (W->Status != Wave::State::Ready)
-      continue;
-    runSlice(*W, Report);
+    if (W->Status == Wave::State::Ready)
+      runSlice(*W, Report);
     if (W->Status == Wave::State::Failed)
       return Progress::Failed;
     AnyReady |= W->Status == Wave::State::Ready;

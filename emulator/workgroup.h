@@ -11,7 +11,7 @@ namespace headroom::emulator {
 struct WorkContext {
   const Launch &Parameters;
   const WaveSetup &Setup;
-  const Step *Entry;
+  const BasicBlock &Entry;
   GlobalMemory &Global;
   Outcome &Report;
 };

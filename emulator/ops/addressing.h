@@ -8,44 +8,56 @@ namespace headroom::emulator {
 
 class LaneAddresses {
 public:
-  [[gnu::always_inline]] LaneAddresses(const Wave &W, const Step &S, U64 Base)
+  /// Some lane must be active.
+  [[gnu::always_inline]] LaneAddresses(const Wave &W, const Step &S, U64 Base, U64 Active)
       : Low(S.Sources[0].IsVector ? W.Vectors[S.Sources[0].Register] : Zeros),
         High(S.WideAddress ? W.Vectors[S.Sources[0].Register + 1] : Zeros),
-        Base(Base + S.Immediate) {}
+        Base(Base + S.Immediate),
+        Stride(S.Sources[0].IsVector && !std::has_single_bit(Active) ? findStride(Active) : 0) {}
 
   U64 operator[](unsigned Lane) const { return (U64{High[Lane]} << 32 | Low[Lane]) + Base; }
 
-  /// Whether each active lane lies Stride bytes after the lane before it. Some lane must be active.
-  [[gnu::always_inline]] bool hasStride(U64 Active, U32 Stride) const {
-    unsigned Reference = std::countr_zero(Active);
-    Words Expected = Low[Reference] + (LaneNumbers - Reference) * Stride;
-    Words Differing = 0;
-    for (unsigned First = 0; First < 64 && Active >> First != 0; First += ChunkLanes) {
-      Words Difference =
-          (loadWords(&Low[First]) ^ Expected) | (loadWords(&High[First]) ^ High[Reference]);
-      Differing |= static_cast<U16>(Active >> First) == 0xffff ? Difference
-                   : spreadMask(Active >> First)               ? Difference
-                                                               : 0;
-      Expected += ChunkLanes * Stride;
-    }
-    bool Wraps = Low[std::bit_width(Active) - 1] < Low[Reference];
-    return gatherMask(Differing != 0) == 0 && !Wraps;
-  }
+  /// Whether each active lane lies this many bytes after the lane before it.
+  bool hasStride(U32 Bytes) const { return Stride == Bytes; }
 
   /// Hardware looks at a flat address before it adds the offset.
-  [[gnu::always_inline]] U64 inAperture(U32 Aperture, unsigned LaneCount) const {
-    U64 Mask = 0;
-    for (unsigned First = 0; First < LaneCount; First += ChunkLanes)
-      Mask |= gatherMask(loadWords(&High[First]) == Aperture) << First;
-    return Mask;
+  [[gnu::always_inline]] U64 inAperture(U32 Aperture, U64 Active) const {
+    if (Stride != Irregular)
+      return High[std::countr_zero(Active)] == Aperture ? Active : 0;
+    auto InChunk = [&](unsigned First) __attribute__((always_inline)) {
+      return U64{gatherMask(loadWords(&High[First]) == Aperture)} << First;
+    };
+    return (InChunk(0) | InChunk(ChunkLanes)) & Active;
   }
 
 private:
   static constexpr Row Zeros{};
+  static constexpr U32 Irregular = ~0U;
+
+  /// Only a whole wave is worth a block copy, so a partial one is tested for sameness alone.
+  [[gnu::always_inline]] U32 findStride(U64 Active) const {
+    unsigned First = std::countr_zero(Active);
+    bool Whole = Active == ~U64{0} || Active == ~0U;
+    U32 Guess = Whole ? Low[1] - Low[0] : 0;
+    constexpr U32 WidestAccess = 16;
+    if (Guess > WidestAccess || Low[First] > ~0U - 64 * Guess)
+      return Irregular;
+
+    Words Expected = Low[First] + LaneNumbers * Guess;
+    for (size_t Lane = 0; Active != 0; Lane += ChunkLanes, Active >>= ChunkLanes) {
+      Words Difference =
+          (loadWords(&Low[Lane]) ^ Expected) | (loadWords(&High[Lane]) ^ High[First]);
+      if (Whole ? __builtin_reduce_or(Difference) != 0 : (gatherMask(Difference) & Active) != 0)
+        return Irregular;
+      Expected += ChunkLanes * Guess;
+    }
+    return Guess;
+  }
 
   const Row &Low;
   const Row &High;
   U64 Base;
+  U32 Stride;
 };
 
 // Global memory and LDS are both runs of bytes. Each gives windows for the quick way, and takes the
@@ -101,13 +113,13 @@ struct ScratchSpace {
       return W.fail(S, FaultKind::UnsupportedInstruction);
     Base = static_cast<I32>(WaveOffset) >> std::countr_zero(W.LaneCount);
   }
-  LaneAddresses Addresses(W, S, Base);
+  LaneAddresses Addresses(W, S, Base, Active);
 
   U64 Shared = S.Where == Space::Lds ? Active : 0;
   U64 Private = S.Where == Space::Scratch || S.Where == Space::Buffer ? Active : 0;
   if (S.Where == Space::Flat) {
-    Shared = Addresses.inAperture(SharedAperture, W.LaneCount) & Active;
-    Private = Addresses.inAperture(PrivateAperture, W.LaneCount) & Active;
+    Shared = Addresses.inAperture(SharedAperture, Active);
+    Private = Addresses.inAperture(PrivateAperture, Active);
   }
 
   if (U64 Global = Active & ~Shared & ~Private; Global != 0)

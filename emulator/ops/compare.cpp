@@ -7,11 +7,16 @@ namespace headroom::emulator {
 /// Takes bits, as the mode does not flush its source. Classes has one bit for each of: signalling
 /// NaN, quiet NaN, then infinity, normal, denormal and zero below zero, and the reverse above.
 template <typename F> static bool isInClass(BitsOf<F> Bits, U32 Classes) {
-  F A = fromBits<F>(Bits);
-  BitsOf<F> FromZero = A == 0 ? 0 : isTiny(A) ? 1 : isFinite(A) ? 2 : 3;
-  BitsOf<F> Class = (Bits & Format<F>::Sign) != 0 ? 5 - FromZero : 6 + FromZero;
-  Class = isNaN(A) ? !isSignalling(A) : Class;
-  return (Classes >> Class & 1) != 0;
+  using Signed = std::make_signed_t<BitsOf<F>>;
+  auto Size = static_cast<Signed>(Bits & ~Format<F>::Sign);
+  auto IsBelow = [&](BitsOf<F> Bound) -> Signed { return Size < static_cast<Signed>(Bound); };
+  Signed FromInfinity =
+      IsBelow(1) + IsBelow(Format<F>::SmallestNormal) + IsBelow(Format<F>::Infinity);
+  Signed OfNumber = static_cast<Signed>(Bits) < 0 ? 2 + FromInfinity : 9 - FromInfinity;
+  Signed Class = IsBelow(Format<F>::Infinity + 1)
+                     ? OfNumber
+                     : 1 - IsBelow(Format<F>::Infinity | Format<F>::Quiet);
+  return (static_cast<BitsOf<F>>(Classes) >> Class & 1) != 0;
 }
 
 template <typename T> static void addOrderings(OperationTable &Table, const std::string &Type) {

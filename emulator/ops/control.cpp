@@ -1,20 +1,22 @@
 // Branches, calls, barriers and the ends of a wave, and the instructions that only concern timing.
 #include "emulator/builder.h"
 #include "emulator/code_cache.h"
+#include "emulator/ops/host_code.h"
 #include "emulator/wave.h"
 
 using namespace llvm;
 
 namespace headroom::emulator {
 
-static const Step *jumpTo(Wave &W, const Step &S, uint64_t Offset) {
-  const Step *Target = W.Code->blockAt(Offset);
-  return Target != nullptr ? Target : W.fail(S, FaultKind::BadJump, W.Code->address() + Offset);
+[[gnu::always_inline]] static const Step *jumpTo(Wave &W, const Step &S, uint64_t Offset) {
+  const BasicBlock *Target = W.Code->blockAt(Offset);
+  return Target != nullptr ? W.enter(*Target)
+                           : W.fail(S, FaultKind::BadJump, W.Code->address() + Offset);
 }
 
 /// A branch's step holds its target in Immediate, and the next instruction's offset in Sources[1].
-static Step &emitBranch(Builder &B, Handler Code) {
-  Step &Added = B.emit(Code);
+template <Handler Body> static Step &emitBranch(Builder &B) {
+  Step &Added = B.emit(ForAnyHost<Body>);
   Added.Sources[1] = Operand::constant(B.NextOffset);
   B.Into.Ended = true;
   return Added;
@@ -25,11 +27,14 @@ static int64_t takeBranchTarget(Builder &B) {
 }
 
 template <uint16_t Tested, bool IfZero> static void bindBranch(Builder &B, const Operation &) {
-  Handler Branch = [](Wave &W, const Step &S) {
+  constexpr Handler Branch = [](Wave &W, const Step &S) {
     bool IsZero = Tested == sreg::Scc ? W.Scalars[Tested] == 0 : W.mask(Tested) == 0;
-    return jumpTo(W, S, IsZero == IfZero ? S.Immediate : S.Sources[1].Constant[0]);
+    // Two calls, so that the host predicts the branch rather than waits for its condition.
+    if (IsZero == IfZero)
+      return jumpTo(W, S, S.Immediate);
+    return jumpTo(W, S, S.Sources[1].Constant[0]);
   };
-  emitBranch(B, Branch).Immediate = takeBranchTarget(B);
+  emitBranch<Branch>(B).Immediate = takeBranchTarget(B);
 }
 
 static const Step *jumpToAddress(Wave &W, const Step &S) {
@@ -40,13 +45,13 @@ static const Step *jumpToAddress(Wave &W, const Step &S) {
 
 /// s_swappc keeps the return address, and s_setpc does not.
 static void bindJumpToAddress(Builder &B, const Operation &) {
-  Step &Added = emitBranch(B, jumpToAddress);
+  Step &Added = emitBranch<jumpToAddress>(B);
   Added.Result = B.Text.operandsLeft() > 1 ? B.takeScalarResult() : uint16_t{sreg::Discard};
   Added.Sources[0] = B.takeScalar(ValueType::Int64);
 }
 
 static void bindRelativeCall(Builder &B, const Operation &) {
-  Step &Added = emitBranch(B, jumpToAddress);
+  Step &Added = emitBranch<jumpToAddress>(B);
   Added.Result = B.takeScalarResult();
   Added.Sources[0] = Operand::constant(B.Into.CodeAddress + takeBranchTarget(B));
 }
@@ -55,59 +60,64 @@ static void bindGetPc(Builder &B, const Operation &) {
   B.emit("s_mov_b64", B.takeScalarResult(), {Operand::constant(B.Into.CodeAddress + B.NextOffset)});
 }
 
+static const Step *endWave(Wave &W, const Step &) {
+  W.Status = Wave::State::Ended;
+  return nullptr;
+}
+
 static void bindEnd(Builder &B, const Operation &) {
   B.Text.takeEverything();
-  emitBranch(B, [](Wave &W, const Step &) -> const Step * {
-    W.Status = Wave::State::Ended;
-    return nullptr;
-  });
+  emitBranch<endWave>(B);
 }
 
 /// What pads the space between functions.
 static void bindCodeEnd(Builder &B, const Operation &) {
-  emitBranch(B, [](Wave &W, const Step &S) { return W.fail(S, FaultKind::IllegalInstruction); });
+  constexpr Handler Illegal = [](Wave &W, const Step &S) {
+    return W.fail(S, FaultKind::IllegalInstruction);
+  };
+  emitBranch<Illegal>(B);
 }
 
 static void bindTrap(Builder &B, const Operation &) {
   // With no debugger attached, ROCr's handler returns from this one.
   constexpr uint32_t DebugTrap = 3;
   uint32_t Code = B.takeScalar().Constant[0];
-  Handler Trap = [](Wave &W, const Step &S) { return W.fail(S, FaultKind::Trap, S.Immediate); };
+  constexpr Handler Trap = [](Wave &W, const Step &S) {
+    return W.fail(S, FaultKind::Trap, S.Immediate);
+  };
   if (Code != DebugTrap)
-    emitBranch(B, Trap).Immediate = Code;
+    emitBranch<Trap>(B).Immediate = Code;
 }
 
-static const Step *waitAtBarrier(Wave &W, const Step &S) {
-  W.Status = Wave::State::AtBarrier;
-  W.Resume = S.next();
-  return nullptr;
+/// Stops the wave before the next instruction, to be run again once it is Ready.
+template <Wave::State Status> static void bindPause(Builder &B, const Operation &) {
+  constexpr Handler Pause = [](Wave &W, const Step &S) -> const Step * {
+    W.Status = Status;
+    W.Polled |= Status == Wave::State::Ready;
+    if (const Step *Next = jumpTo(W, S, S.Sources[1].Constant[0]))
+      W.Resume = Next;
+    return nullptr;
+  };
+  B.Text.takeEverything();
+  emitBranch<Pause>(B);
 }
 
-static const Step *yieldToOtherWaves(Wave &W, const Step &S) {
+/// The host keeps every other order by itself, but may let a load pass an earlier store. So cache
+/// flushes do nothing here, and the fence goes before the loads that could tell.
+static const Step *notePolling(Wave &W, const Step &S) {
   W.Polled = true;
-  W.Resume = S.next();
-  return nullptr;
-}
-
-/// The host keeps every other order by itself, but may let a load pass an earlier store.
-static const Step *orderMemory(Wave &, const Step &S) {
   std::atomic_thread_fence(std::memory_order_seq_cst);
   return S.next();
 }
 
-static const Step *notePolling(Wave &W, const Step &S) {
-  W.Polled = true;
-  return orderMemory(W, S);
-}
-
 /// For an instruction whose operands make no difference here. Without a handler, it has no step.
-static Operation ignoringOperands(Handler Code) {
+static Operation ignoringOperands(Handlers Code = {}) {
   auto Bind = [](Builder &B, const Operation &Row) {
     B.Text.takeEverything();
     if (Row.Code.Portable != nullptr)
       B.emit(Row.Code);
   };
-  return {Bind, {Code, Code}};
+  return {Bind, Code};
 }
 
 void addControlOperations(OperationTable &T) {
@@ -124,18 +134,18 @@ void addControlOperations(OperationTable &T) {
   T.add("s_endpgm", {bindEnd});
   T.add("s_code_end", {bindCodeEnd});
   T.add("s_trap", {bindTrap});
-  T.add("s_barrier", ignoringOperands(waitAtBarrier));
-  T.add("s_sleep", ignoringOperands(yieldToOtherWaves));
+  T.add("s_barrier", {bindPause<Wave::State::AtBarrier>});
+  T.add("s_sleep", {bindPause<Wave::State::Ready>});
 
-  T.add("before_coherent_load", ignoringOperands(notePolling));
+  T.add("before_coherent_load", ignoringOperands(ForAnyHost<notePolling>));
   T.add("buffer_wbinvl1 buffer_wbinvl1_vol buffer_invl2 buffer_wbl2 buffer_inv buffer_gl0_inv "
         "buffer_gl1_inv",
-        ignoringOperands(orderMemory));
+        ignoringOperands());
   T.add("s_nop v_nop s_waitcnt s_waitcnt_vscnt s_waitcnt_vmcnt s_waitcnt_lgkmcnt s_waitcnt_expcnt "
         "s_waitcnt_depctr s_delay_alu s_clause s_setprio s_wakeup s_inst_prefetch "
         "s_set_inst_prefetch_distance s_dcache_inv s_dcache_inv_vol s_dcache_wb s_gl1_inv "
         "s_icache_inv s_incperflevel s_decperflevel",
-        ignoringOperands(nullptr));
+        ignoringOperands());
 }
 
 } // namespace headroom::emulator

@@ -2,6 +2,7 @@
 
 #include "code_object/processor.h"
 #include "emulator/ops/chunk.h"
+#include "emulator/ops/host_code.h"
 #include "emulator/ops/lane_maps.h"
 
 using namespace llvm;
@@ -43,7 +44,7 @@ static const Step *permuteByMap(Wave &W, const Step &S) {
 
 static Step &emitPermute(Builder &B, uint16_t Result, Operand Source, const LaneMap &Map,
                          int64_t Options) {
-  Step &Added = B.emit(permuteByMap);
+  Step &Added = B.emit(ForAnyHost<permuteByMap>);
   Added.Result = Result;
   Added.Sources[0] = Source;
   Added.Lanes = &B.Into.LaneMaps.emplace_back(Map);
@@ -102,18 +103,29 @@ static const Step *permuteRows(Wave &W, const Step &S) {
 
 /// ds_bpermute pulls, and ds_permute pushes. From gfx10 on, each half of a wave64 keeps to itself;
 /// Immediate holds the offset, and Sources[2] the size of such a group.
-template <bool Pulls> static const Step *permuteByAddress(Wave &W, const Step &S) {
+template <bool Pulls>
+[[gnu::always_inline]] static const Step *permuteByAddress(Wave &W, const Step &S) {
   U64 Active = W.mask(sreg::Exec);
-  unsigned Group = W.word(S.Sources[2]);
-  Row Permuted{};
-  forEachLane(Active, [&](unsigned Lane) {
-    unsigned Other =
-        (Lane & -Group) | ((W.lane(S.Sources[0], Lane) + S.Immediate) / 4 & (Group - 1));
-    if (!Pulls)
-      Permuted[Other] = W.lane(S.Sources[1], Lane);
-    else if (hasLane(Active, Other))
-      Permuted[Lane] = W.lane(S.Sources[1], Other);
-  });
+  U32 InGroup = W.word(S.Sources[2]) - 1;
+  // An inactive lane gives zero to one that pulls from it.
+  Row Others, Offered, Permuted;
+  for (unsigned First = 0; First < W.LaneCount; First += ChunkLanes) {
+    Words Addresses =
+        loadWords(&W.Vectors[S.Sources[0].Register][First]) + static_cast<U32>(S.Immediate);
+    storeWords(&Others[First], (First & ~InGroup) | (Addresses / 4 & InGroup));
+    storeWords(&Offered[First], spreadMask(Active >> First)
+                                    ? loadWords(&W.Vectors[S.Sources[1].Register][First])
+                                    : 0);
+  }
+  if constexpr (Pulls) {
+    for (size_t First = 0; First < W.LaneCount; First += ChunkLanes)
+#pragma unroll
+      for (size_t Lane = 0; Lane < ChunkLanes; ++Lane)
+        Permuted[First + Lane] = Offered[Others[First + Lane]];
+  } else {
+    Permuted.fill(0);
+    forEachLane(Active, [&](unsigned Lane) { Permuted[Others[Lane]] = Offered[Lane]; });
+  }
   copyLanes(W.Vectors[S.Result].data(), Permuted.data(), Active);
   return S.next();
 }
@@ -149,7 +161,7 @@ static const Step *moveIndexed(Wave &W, const Step &S) {
 }
 
 /// A result, then as many sources as are written.
-template <bool ScalarResult> static Step &emitPlain(Builder &B, Handler Code) {
+template <bool ScalarResult> static Step &emitPlain(Builder &B, Handlers Code) {
   Step &Added = B.emit(Code);
   Added.Result = ScalarResult ? B.takeScalarResult() : B.takeVectorRegister();
   for (Operand &Source : Added.Sources)
@@ -159,7 +171,7 @@ template <bool ScalarResult> static Step &emitPlain(Builder &B, Handler Code) {
 }
 
 static void emitIndexedMove(Builder &B, U32 SourceMask, U32 ResultMask) {
-  Step &Added = emitPlain<false>(B, moveIndexed);
+  Step &Added = emitPlain<false>(B, ForAnyHost<moveIndexed>);
   Added.Sources[1] = Operand::constant(SourceMask);
   Added.Sources[2] = Operand::constant(ResultMask);
 }
@@ -183,19 +195,20 @@ static void bindIndexingOff(Builder &B, const Operation &) {
   B.Into.IndexesSource = B.Into.IndexesResult = false;
 }
 
-template <Handler Code, bool ScalarResult> static Operation plain() {
-  return {[](Builder &B, const Operation &) { emitPlain<ScalarResult>(B, Code); }, {Code, Code}};
+template <Handler Body, bool ScalarResult> static Operation plain() {
+  return {[](Builder &B, const Operation &) { emitPlain<ScalarResult>(B, ForAnyHost<Body>); },
+          ForAnyHost<Body>};
 }
 
 template <bool Pulls> static void bindPermuteByAddress(Builder &B, const Operation &) {
-  Step &Added = emitPlain<false>(B, permuteByAddress<Pulls>);
+  Step &Added = emitPlain<false>(B, ForEachHost<permuteByAddress<Pulls>>);
   Added.Immediate = B.Text.takeNumber("offset").value_or(0);
   Added.Sources[2] = Operand::constant(B.Into.Target.waveSize());
 }
 
 template <int64_t Options> static void bindPermuteRows(Builder &B, const Operation &) {
   // op_sel's two bits stand for fi and bound_ctrl.
-  emitPlain<false>(B, permuteRows).Immediate = Options | B.Text.takeBits("op_sel");
+  emitPlain<false>(B, ForAnyHost<permuteRows>).Immediate = Options | B.Text.takeBits("op_sel");
 }
 
 template <U32 SourceMask, U32 ResultMask>

@@ -4,54 +4,37 @@
 
 namespace headroom::emulator {
 
-static unsigned registersOf(ValueType Type) { return bitsOf(Type) == 64 ? 2 : 1; }
-
-static void flushRows(Row *Rows, ValueType Type) {
+static void copyFlushed(U32 *To, const U32 *From, ValueType Type, U32 Active) {
   U32 Sign = Type == ValueType::Half ? 0x8000 : 0x80000000;
   U32 Exponent = Type == ValueType::Half    ? 0x7c00
                  : Type == ValueType::Float ? 0x7f800000
                                             : 0x7ff00000;
-  Row &Top = Rows[registersOf(Type) - 1];
-  for (unsigned Lane = 0; Lane < Top.size(); ++Lane) {
-    bool Tiny = (Top[Lane] & Exponent) == 0;
-    U32 Flushed = Tiny ? Top[Lane] & Sign : Top[Lane];
-    Rows[0][Lane] = Tiny ? 0 : Rows[0][Lane];
-    Top[Lane] = Flushed;
-  }
+  size_t TopWord = Type == ValueType::Double ? RowWords : 0;
+  Words Top = loadWords(From + TopWord);
+  auto Tiny = (Top & Exponent) == 0;
+  if (Type == ValueType::Double)
+    storeLanes(To, Tiny ? 0 : loadWords(From), Active);
+  storeLanes(To + TopWord, Tiny ? Top & Sign : Top, Active);
 }
 
-static void flushSource(Wave &W, Operand &Source, ValueType Type, uint16_t Spare) {
-  for (unsigned Half = 0; Half < registersOf(Type); ++Half) {
-    if (Source.IsVector)
-      W.Vectors[Spare + Half] = W.Vectors[Source.Register + Half];
-    else
-      W.Vectors[Spare + Half].fill(W.word(Source, Half));
-  }
-  flushRows(&W.Vectors[Spare], Type);
-  Source.Register = Spare;
-  Source.IsVector = true;
-}
-
-const Step *executeFlushingDenormals(Wave &W, const Step &S, const Signature &Types) {
+const Step *executeFlushingDenormals(Wave &W, const Step &S) {
+  const Signature &Types = *S.LaneTypes;
   Step Inner = S;
-  for (unsigned Position = 0; Position < Types.Sources.size(); ++Position)
-    if ((W.Flushing & keepInputsBit(Types.Sources[Position])) != 0)
-      flushSource(W, Inner.Sources[Position], Types.Sources[Position],
-                  vreg::Flushed + 2 * Position);
-  bool FlushesResult = (W.Flushing & keepResultsBit(Types.Result)) != 0;
-  if (FlushesResult)
-    Inner.Result = vreg::Staged;
+  for (unsigned Position = 0; Position < Types.Sources.size(); ++Position) {
+    if ((W.Flushing & keepInputsBit(Types.Sources[Position])) == 0)
+      continue;
+    Inner.SourceChunks[Position] = chunkOffset(vreg::Flushed + 2 * Position);
+    copyFlushed(chunkAt(W, Inner.SourceChunks[Position]), chunkAt(W, S.SourceChunks[Position]),
+                Types.Sources[Position], ~0U);
+  }
 
-  U64 Active = W.mask(S.Enable);
+  U32 Active = W.Scalars[S.Enable];
   U32 Flushing = std::exchange(W.Flushing, 0);
   Inner.Execute(W, Inner);
   W.Flushing = Flushing;
 
-  if (FlushesResult) {
-    flushRows(&W.Vectors[vreg::Staged], Types.Result);
-    for (unsigned Half = 0; Half < registersOf(Types.Result); ++Half)
-      copyLanes(W.Vectors[S.Result + Half].data(), W.Vectors[vreg::Staged + Half].data(), Active);
-  }
+  if ((Flushing & keepResultsBit(Types.Result)) != 0)
+    copyFlushed(chunkAt(W, S.ResultChunk), chunkAt(W, S.ResultChunk), Types.Result, Active);
   return S.next();
 }
 

@@ -22,6 +22,6 @@ constexpr uint32_t denormalModesOf(const Signature &Types) {
 }
 
 /// Runs the step on flushed copies of its sources, and flushes its result.
-const Step *executeFlushingDenormals(Wave &W, const Step &S, const Signature &Types);
+const Step *executeFlushingDenormals(Wave &W, const Step &S);
 
 } // namespace headroom::emulator

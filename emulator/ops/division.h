@@ -8,6 +8,13 @@ namespace headroom::emulator {
 /// How far v_div_scale moves an operand, and v_div_fmas the quotient, as a power of two.
 template <typename F> inline constexpr int DivisionScale = sizeof(F) == 4 ? 64 : 128;
 
+/// Whether every exponent is in the middle quarter of its range, where nothing needs scaling.
+template <typename F, typename... More> bool areModerate(F First, More... Rest) {
+  constexpr BitsOf<F> Quarter = Format<F>::Sign / 4;
+  auto FromLowest = [](F A) { return toBits(A) - 3 * Quarter / 2; };
+  return ((FromLowest(First) | ... | FromLowest(Rest)) & 3 * Quarter) == 0;
+}
+
 /// Value is the numerator or the denominator. It is scaled so that no step meets a denormal or
 /// overflows. The flag says that only one of the two is, and so the quotient is scaled too.
 template <typename F> Flagged<F> scaleForDivision(F Value, F Denominator, F Numerator) {

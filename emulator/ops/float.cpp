@@ -94,6 +94,39 @@ static F32 dotOfHalves(U32 A, U32 B, F32 Sum) {
   return Sum;
 }
 
+// Every division and square root takes these steps, which nearly always have nothing to do.
+template <typename F>
+static constexpr auto ScaleForDivision = withShortcut(
+    Fn<scaleForDivision<F>>,
+    [](F, F Denominator, F Numerator) { return areModerate(Denominator, Numerator); },
+    [](F Value, F, F) { return Value; });
+
+template <typename F>
+static constexpr auto FinishDivision = withShortcut(
+    Fn<finishDivision<F>>, [](BitsOf<F>, BitsOf<F>, BitsOf<F>, bool Scaled) { return !Scaled; },
+    [](BitsOf<F> A, BitsOf<F> B, BitsOf<F> C, bool) {
+      return fusedMultiplyAdd(fromBits<F>(A), fromBits<F>(B), fromBits<F>(C));
+    });
+
+template <typename F>
+static constexpr auto FixUpDivision = withShortcut(
+    Fn<fixUpDivision<F>>,
+    [](F Quotient, F Denominator, F Numerator) {
+      return areModerate(Quotient, Denominator, Numerator);
+    },
+    [](F Quotient, F Denominator, F Numerator) {
+      return __builtin_elementwise_copysign(Quotient,
+                                            fromBits<F>(toBits(Denominator) ^ toBits(Numerator)));
+    });
+
+template <typename F>
+static constexpr auto LoadExponent = withShortcut(
+    Fn<loadExponent<F>>,
+    [](F, I32 Exponent) {
+      return static_cast<U32>(Exponent) + Format<F>::Bias - 1 < 2 * Format<F>::Bias;
+    },
+    [](F A, I32 Exponent) { return A * powerOfTwo<F>(Exponent); });
+
 // clang-format off
 template <typename F> static void addForEverySize(OperationTable &T, const std::string &Type) {
   T.add("v_add_" + Type, vector(Fn<add<F>>));
@@ -111,7 +144,7 @@ template <typename F> static void addForEverySize(OperationTable &T, const std::
   T.add("v_rcp_" + Type, vector(Fn<approximation<F, reciprocal>>));
   T.add("v_rsq_" + Type, vector(Fn<approximation<F, reciprocalRoot>>));
   T.add("v_sqrt_" + Type, vector(Fn<approximation<F, squareRoot>>));
-  T.add("v_div_fixup_" + Type, vector(Fn<fixUpDivision<F>>));
+  T.add("v_div_fixup_" + Type, vector(FixUpDivision<F>));
 }
 
 template <typename F> static void addForF16AndF32(OperationTable &T, const std::string &Type) {
@@ -131,10 +164,10 @@ template <typename F> static void addForF16AndF32(OperationTable &T, const std::
 }
 
 template <typename F> static void addForF32AndF64(OperationTable &T, const std::string &Type) {
-  T.add("v_ldexp_" + Type, vector(Fn<loadExponent<F>>));
+  T.add("v_ldexp_" + Type, vector(LoadExponent<F>));
   T.add("v_frexp_exp_i32_" + Type, vector([](F A) { return splitExponent(A).second; }));
-  T.add("v_div_scale_" + Type, vector(Fn<scaleForDivision<F>>));
-  T.add("v_div_fmas_" + Type, vector(Fn<finishDivision<F>>));
+  T.add("v_div_scale_" + Type, vector(ScaleForDivision<F>));
+  T.add("v_div_fmas_" + Type, vector(FinishDivision<F>));
 }
 
 void addFloatOperations(OperationTable &T) {

@@ -7,7 +7,6 @@ namespace headroom::emulator {
 
 inline bool hostHasAvx2() { return __builtin_cpu_supports("x86-64-v3"); }
 
-/// Body, and whatever it does to lanes, must be always_inline to be compiled anew.
 template <Handler Body> struct Compiled {
   static const Step *portable(Wave &W, const Step &S) { return Body(W, S); }
   [[gnu::target("arch=x86-64-v3")]] static const Step *avx2(Wave &W, const Step &S) {
@@ -15,7 +14,11 @@ template <Handler Body> struct Compiled {
   }
 };
 
+/// Body, and whatever it does to lanes, must be always_inline to be compiled anew for AVX2.
 template <Handler Body>
 inline constexpr Handlers ForEachHost = {Compiled<Body>::portable, Compiled<Body>::avx2};
+
+/// For a step that gains nothing from vector instructions.
+template <Handler Body> inline constexpr Handlers ForAnyHost = {Body, Body};
 
 } // namespace headroom::emulator

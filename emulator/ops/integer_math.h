@@ -29,10 +29,11 @@ inline I32 multiplyHighSigned(I32 A, I32 B) { return I64{A} * B >> 32; }
 
 inline Flagged<U32> addWithCarry(U32 A, U32 B, bool Carry) {
   U32 Sum = A + B + Carry;
-  return {Sum, Carry ? Sum <= A : Sum < A};
+  return {Sum, static_cast<I32>((A & B) | ((A | B) & ~Sum)) < 0};
 }
 inline Flagged<U32> subtractWithBorrow(U32 A, U32 B, bool Borrow) {
-  return {A - B - Borrow, Borrow ? A <= B : A < B};
+  U32 Difference = A - B - Borrow;
+  return {Difference, static_cast<I32>((~A & B) | ((~A | B) & Difference)) < 0};
 }
 inline Flagged<U32> addGivingCarry(U32 A, U32 B) { return {A + B, A + B < A}; }
 inline Flagged<U32> subtractGivingBorrow(U32 A, U32 B) { return {A - B, A < B}; }

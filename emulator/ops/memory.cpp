@@ -11,6 +11,7 @@ namespace {
 template <typename Element, unsigned Count> struct Transfer {
   static constexpr U32 Size = sizeof(Element) * Count;
   using Value = std::array<Element, Count>;
+  using Unaligned [[gnu::aligned(1), gnu::may_alias]] = Element;
 
   // Another thread may be at the same bytes, and must never see half of an aligned 64-bit value.
   using Unit = std::conditional_t<Size % 8 == 0, U64, Element>;
@@ -44,23 +45,37 @@ template <typename Element, unsigned Count> struct Transfer {
 
   [[gnu::always_inline]] static void
   loadBlock(Row *__restrict Rows, const std::byte *__restrict From, unsigned LaneCount) {
-    using Unaligned [[gnu::aligned(1), gnu::may_alias]] = Element;
     for (size_t First = 0; First < LaneCount; First += ChunkLanes)
-#pragma clang loop vectorize_width(ChunkLanes) unroll(disable)
-      for (size_t Lane = First; Lane < First + ChunkLanes; ++Lane)
+#pragma clang loop vectorize_width(8) interleave_count(4) unroll(disable)
+      for (size_t Lane = 0; Lane < ChunkLanes; ++Lane)
         for (size_t Index = 0; Index < Count; ++Index)
           // NOLINTNEXTLINE(bugprone-signed-char-misuse): it sign-extends.
-          Rows[Index][Lane] = reinterpret_cast<const Unaligned *>(From)[Lane * Count + Index];
+          Rows[Index][First + Lane] =
+              reinterpret_cast<const Unaligned *>(From + First * Size)[Lane * Count + Index];
   }
 
   [[gnu::always_inline]] static void storeBlock(std::byte *__restrict To,
                                                 const Row *__restrict Rows, unsigned LaneCount) {
-    using Unaligned [[gnu::aligned(1), gnu::may_alias]] = Element;
     for (size_t First = 0; First < LaneCount; First += ChunkLanes)
-#pragma clang loop vectorize_width(ChunkLanes) unroll(disable)
-      for (size_t Lane = First; Lane < First + ChunkLanes; ++Lane)
+#pragma clang loop vectorize_width(8) interleave_count(4) unroll(disable)
+      for (size_t Lane = 0; Lane < ChunkLanes; ++Lane)
         for (size_t Index = 0; Index < Count; ++Index)
-          reinterpret_cast<Unaligned *>(To)[Lane * Count + Index] = Rows[Index][Lane];
+          reinterpret_cast<Unaligned *>(To + First * Size)[Lane * Count + Index] =
+              Rows[Index][First + Lane];
+  }
+
+  /// A wave that strides over a grid jumps too far for the host to foresee, so this also asks for
+  /// the block that the instruction will want next time.
+  [[gnu::always_inline]] static bool isBlock(Wave &W, const Step &S, const Window &Open, U64 First,
+                                             U64 Active) {
+    constexpr size_t CacheLine = 64;
+    constexpr U64 Near = 16 << 10;
+    size_t Bytes = Size * W.LaneCount;
+    U64 Jump = First - std::exchange(W.LastBlocks[S.CodeOffset / 4 % W.LastBlocks.size()], First);
+    if (Jump > Near && Open.holds(First + Jump, Bytes))
+      for (size_t Offset = 0; Offset < Bytes; Offset += CacheLine)
+        __builtin_prefetch(Open.at(First + Jump) + Offset);
+    return Active == W.EveryLane && Open.holds(First, Bytes);
   }
 
   template <typename Linear>
@@ -69,11 +84,9 @@ template <typename Element, unsigned Count> struct Transfer {
     Row *Rows = &W.Vectors[S.Result];
     U64 First = Linear::normalize(Addresses[std::countr_zero(Active)]);
     Window Open = Linear::windowAt(W, S, First, AccessKind::Load);
-    if (Active == W.EveryLane && Addresses[1] != Addresses[0]) {
-      if (Open.holds(First, Size * W.LaneCount) && Addresses.hasStride(Active, Size))
-        return loadBlock(Rows, Open.at(First), W.LaneCount);
-    } else if (!std::has_single_bit(Active) && Open.holds(First, Size) &&
-               Addresses.hasStride(Active, 0)) {
+    if (Addresses.hasStride(Size) && isBlock(W, S, Open, First, Active))
+      return loadBlock(Rows, Open.at(First), W.LaneCount);
+    if (Addresses.hasStride(0) && !std::has_single_bit(Active) && Open.holds(First, Size)) {
       Value Data = readShared(Open.at(First));
       for (unsigned Index = 0; Index < Count; ++Index)
         fillLanes(Rows[Index].data(), Data[Index], Active);
@@ -101,8 +114,7 @@ template <typename Element, unsigned Count> struct Transfer {
     const Row *Rows = &W.Vectors[S.Sources[2].Register];
     U64 First = Linear::normalize(Addresses[std::countr_zero(Active)]);
     Window Open = Linear::windowAt(W, S, First, AccessKind::Store);
-    if (Active == W.EveryLane && Open.holds(First, Size * W.LaneCount) &&
-        Addresses.hasStride(Active, Size))
+    if (Addresses.hasStride(Size) && isBlock(W, S, Open, First, Active))
       return storeBlock(Open.at(First), Rows, W.LaneCount);
 
     for (; Active != 0; Active &= Active - 1) {
@@ -126,8 +138,7 @@ template <typename Element, unsigned Count> struct Transfer {
     Row *Rows = &W.Vectors[Loads ? S.Result : S.Sources[2].Register];
     unsigned FirstLane = std::countr_zero(Active);
     U32 First = Addresses[FirstLane];
-    if (sizeof(Element) == 4 && First % 4 == 0 &&
-        (!S.Sources[0].IsVector || Addresses.hasStride(Active, 0))) {
+    if (sizeof(Element) == 4 && First % 4 == 0 && Addresses.hasStride(0)) {
       if (!ScratchSpace::prepare(W, S, FirstLane, First, Size, Access))
         return;
       for (unsigned Index = 0; Index < Count; ++Index) {
@@ -183,7 +194,7 @@ static Operation storing(decltype(&bindStore) Bind = bindStore) {
 }
 
 template <unsigned Count> static Operation loadingScalars() {
-  Handler Load = [](Wave &W, const Step &S) -> const Step * {
+  constexpr Handler Load = [](Wave &W, const Step &S) -> const Step * {
     U64 Address = (W.words(S.Sources[1]) + W.word(S.Sources[0]) + S.Immediate) & ~U64{3};
     std::span Bytes = std::as_writable_bytes(std::span<U32, Count>(&W.Scalars[S.Result], Count));
     Window Open = GlobalSpace::windowAt(W, S, Address, AccessKind::Load);
@@ -193,7 +204,7 @@ template <unsigned Count> static Operation loadingScalars() {
       return nullptr;
     return S.next();
   };
-  return {bindScalarLoad, {Load, Load}, {}, Count};
+  return {bindScalarLoad, ForAnyHost<Load>, {}, Count};
 }
 
 // clang-format off

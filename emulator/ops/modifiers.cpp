@@ -49,8 +49,7 @@ Operand prepareSource(Builder &B, const WrittenSource &Source, ValueType Type) {
   uint32_t Sign = bitsOf(Type) == 16 ? 0x8000 : 0x80000000;
   uint32_t Keep = Source.Absolute ? ~Sign : ~0U;
   uint32_t Flip = Source.Negate ? Sign : 0;
-  if (isFloat(Type)) {
-    Value.Keep = Keep;
+  if (isFloat(Type) && !Source.Absolute) {
     Value.Flip = Flip;
   } else if (Source.Absolute || Source.Negate) {
     Value = B.compute(bitsOf(Type) == 64 ? "change_sign_b64" : "change_sign_b32",

@@ -53,8 +53,8 @@ template <typename T> constexpr ValueType valueType() {
 /// What the signature of a lambda, or of Fn, says.
 template <typename Function, typename Call = decltype(&Function::operator())> struct Shape;
 
-template <typename Function, typename Returned, typename... Parameters>
-struct Shape<Function, Returned (Function::*)(Parameters...) const> {
+template <typename Function, typename Owner, typename Returned, typename... Parameters>
+struct Shape<Function, Returned (Owner::*)(Parameters...) const> {
   using Value = decltype(splitResult(Returned()).Value);
   static constexpr Signature Types = {
       valueType<Value>(), !std::is_same_v<Value, Returned>, {valueType<Parameters>()...}};

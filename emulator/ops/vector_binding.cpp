@@ -112,6 +112,7 @@ static void takeSources(Builder &B, const Signature &Types, ArrayRef<unsigned> O
 static void emitCopy(Builder &B, Handlers Code, Step Main) {
   Step &Added = B.emit(Code);
   Main.Execute = Added.Execute;
+  Main.LaneTypes = Added.LaneTypes;
   Added = Main;
 }
 

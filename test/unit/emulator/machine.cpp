@@ -66,9 +66,8 @@ Machine::Machine(StringRef ProcessorName, StringRef Text, HostCode Lanes, unsign
 
 void Machine::run() {
   ASSERT_FALSE(Code.empty()) << "the text does not assemble";
-  Only->Status = Wave::State::Ready;
-  for (const Step *Next = Only->Code->blockAt(0); Next != nullptr;)
-    Next = Next->Execute(*Only, *Next);
+  for (Only->begin(*Only->Code->blockAt(0)); Only->Status == Wave::State::Ready; Only->Executed = 0)
+    Only->run();
 }
 
 Outcome Machine::dispatch() {
