@@ -69,6 +69,10 @@ static void putRecord(Sink &Out, OutputRecordHeader Header, const char *Format,
 
 __attribute__((noinline)) int writeOutput(OutputStream Stream, const char *Format,
                                           const void *Arguments, uint32_t ArgumentBytes) {
+  // Hides the call from clang's OpenMP optimizer. Following a constant format through these loops,
+  // it can run out of iterations, and then leaves a sequential region running on every thread.
+  __asm__ volatile("" : "+v"(Format), "+v"(Arguments), "+v"(ArgumentBytes));
+
   OutputBuffer *Buffer = SharedBuffer;
   if (!Buffer)
     return -1;

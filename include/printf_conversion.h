@@ -42,8 +42,7 @@ struct PrintfConversion {
 
 class PrintfScanner {
 public:
-  /// The arguments lie as in a struct of their promoted types. A long double is a double on the
-  /// GPU.
+  /// The arguments lie as in a struct of their promoted types.
   PrintfScanner(const char *Format, const char *Packed, uint64_t PackedBytes)
       : At(Format), Arguments(Packed), ArgumentBytes(PackedBytes) {}
 
@@ -141,7 +140,7 @@ private:
       return take('h') ? 1 : 2;
     if (take('l'))
       return take('l'), 8;
-    return take('j') || take('z') || take('t') || take('L') ? 8 : 4;
+    return take('j') || take('z') || take('t') ? 8 : 4;
   }
 
   uint64_t takeArgument(unsigned Size, PrintfConversion &Found) {

@@ -76,6 +76,8 @@ static std::string complaint(StringRef Format, const PrintfConversion &Conversio
     Out << " without an argument; from there on the format was printed as it stands";
   else if (Conversion.Type == PrintfConversion::Kind::Count)
     Out << ", which is refused: the text is made on the host, later, so nothing was stored";
+  else if (Conversion.Letter == 'L')
+    Out << ", but clang cannot pass a long double on a GPU; cast it to double";
   else
     Out << ", which is none of C's conversions; from there on the format was printed as it stands";
   return Text;

@@ -59,6 +59,8 @@ static void full(void) {
 // REFUSED-NEXT: headroom: {{.*}} has %y, which is none of C's conversions
 // REFUSED-NEXT: 1 %s
 // REFUSED-NEXT: headroom: {{.*}} has %s without an argument
+// REFUSED-NEXT: %Lf
+// REFUSED-NEXT: headroom: {{.*}} cannot pass a long double
 // REFUSED-NEXT: count=-1
 static void refused(void) {
   int count = -1;
@@ -67,6 +69,7 @@ static void refused(void) {
     printf("before%n after %d\n", &count, 5);
     printf("%d %y %s\n", 1, 2, "text");
     printf("%d %s\n", 1);
+    printf("%Lf\n", 1.5L);
   }
   printf("count=%d\n", count);
 }
