@@ -6,7 +6,7 @@
 
 // RUN: clang -O0 -g --offload-arch=gfx90a %{options} %s -lm -o %t && %{check}
 // RUN: clang++ -O1 --offload-arch=gfx90a %{options} -x c++ %s -o %t && %{check}
-// RUN: clang -O2 -g --offload-arch=gfx90a %{options} -c %s -o %t.o
+// RUN: clang -O2 -g -D_FORTIFY_SOURCE=2 --offload-arch=gfx90a %{options} -c %s -o %t.o
 // RUN: clang --offload-arch=gfx90a %{options} %t.o -lm -o %t && %{check}
 // RUN: clang++ -O3 --offload-arch=gfx90a,gfx1100 %{options} -x c++ -c %s -o %t.o
 // RUN: clang++ -O3 --offload-arch=gfx90a,gfx1100 %t.o %{options} -o %t && %{check}
@@ -16,6 +16,9 @@
 // The device library adds no image of its own, and LD_LIBRARY_PATH still has the last word.
 // RUN: headroom inspect %t | grep -c 'code object' | grep -x 2
 // RUN: llvm-readelf --dynamic %t | grep 'RUNPATH.*lib/headroom'
+
+// The flags do no harm where nothing is offloaded, as in a configure script's checks.
+// RUN: clang %{options} %s -lm -o %t.host
 
 // Such a program runs under LLVM's plugin too, which has nowhere to print.
 // RUN: env LIBOMPTARGET_PLUGIN=upstream %libomptarget-run-generic
