@@ -73,8 +73,10 @@ static_assert(sizeof(KernelArguments) == 104);
 
 /// A plugin's entry points, without their prefix "__tgt_rtl_".
 struct PluginApi {
+// NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming): libomptarget's names.
 #define PLUGIN_FUNCTION(Result, Name, Parameters, Arguments) Result(*Name) Parameters = nullptr;
 #include "include/plugin_functions.def"
+  // NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)
 };
 
 } // namespace headroom::omp

@@ -97,9 +97,7 @@ void warnIfNothingFits(ImageBytes Offered, ArrayRef<hsa::Gpu> Gpus) {
   auto Fits = [&](const OffloadImage &Each) { return fitsAny(Each.Bytes, Gpus); };
   if (any_of(siblingsOf(Offered), Fits))
     return;
-  // Where offloading is mandatory, libomptarget will abort at the first region and flush nothing.
-  setlinebuf(stdout);
-  std::fflush(stdout);
+  expectHostAbort();
   warnOnce(explainMismatch(Offered, Gpus) +
            "\n  until then its regions run on the host, or fail where offloading is mandatory");
 }

@@ -20,6 +20,8 @@ void Plugin::start() {
     hsa::Agents Found = orFail(hsa::queryAgents(Runtime.Hsa));
     if (std::string Notice = Runtime.notice(Found); !Notice.empty())
       note(Notice);
+    if (Found.Gpus.empty())
+      expectHostAbort();
     Shared.emplace(Runtime.Hsa, Chosen, std::move(Found), Timeline.get());
     for (const hsa::Gpu &Each : Shared->Agents.Gpus)
       Devices.emplace_back(*Shared, Each, Devices.size(), onQueueError);

@@ -57,6 +57,11 @@ void beforeFailure(std::function<void()> Action) {
   reportState().FailureActions.push_back(std::move(Action));
 }
 
+void expectHostAbort() {
+  std::fflush(stdout);
+  setlinebuf(stdout);
+}
+
 void fail(const Twine &Message) {
   reportState().FailureMutex.lock();
   for (const std::function<void()> &Action : reportState().FailureActions)

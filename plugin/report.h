@@ -27,6 +27,10 @@ void setInfoBits(uint32_t Bits);
 /// Has fail() call Action before it prints. Action must neither fail nor wait for a device.
 void beforeFailure(std::function<void()> Action);
 
+/// For when regions will find no device. Where offloading is mandatory libomptarget then aborts,
+/// and flushes nothing, so from here on stdout is written line by line.
+void expectHostAbort();
+
 inline void orFail(llvm::Error Outcome) {
   if (Outcome)
     fail(std::move(Outcome));
