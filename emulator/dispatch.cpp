@@ -66,7 +66,9 @@ private:
   }
 
   /// The first Resident are running. The rest wait to be reused, by later dispatches too.
-  static inline thread_local std::vector<Workgroup> Pool;
+  /// Registering a destructor would take the loader's lock, which a library that offloads from its
+  /// constructor holds while it waits for us.
+  [[clang::no_destroy]] static inline thread_local std::vector<Workgroup> Pool;
   size_t Resident = 0;
   unsigned PollingRounds = 0;
   Dispatch &Shared;
