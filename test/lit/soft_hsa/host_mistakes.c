@@ -8,7 +8,8 @@
 // TOUCH: status 139
 // OWN-NOT: headroom
 // OWN: status 139
-// FORK: headroom: a forked process cannot use its parent's GPU
+// Our plugin says so itself. Under LLVM's it is the runtime that does.
+// FORK: headroom: {{.*}}forked
 // FORK: child 1, on_device=1
 #include <omp.h>
 #include <stdio.h>
