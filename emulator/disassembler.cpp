@@ -29,6 +29,16 @@ static const Target &amdgpuTarget() {
   return *Found;
 }
 
+/// LLVM reads an SDWA word with a reserved selector, and then crashes in printing it.
+static bool hasReservedSelector(StringRef Opcode, ArrayRef<uint8_t> Bytes) {
+  if (!Opcode.contains("_sdwa"))
+    return false;
+  auto IsReserved = [&](size_t Index) { return Bytes[Index] % 8 == 7; };
+  bool HasResultSelector = !Opcode.starts_with("V_CMP");
+  return IsReserved(6) || IsReserved(7) ||
+         (HasResultSelector && (IsReserved(5) || Bytes[5] / 8 % 4 == 3));
+}
+
 struct Disassembler::Parts {
   Parts(const Target &Amdgpu, StringRef ProcessorName, unsigned WaveSize)
       : Registers(Amdgpu.createMCRegInfo(TripleName)),
@@ -62,6 +72,8 @@ std::optional<Disassembled> Disassembler::read(ArrayRef<uint8_t> Bytes) const {
     return std::nullopt;
   // LLVM reports success for a register field that names no register, and leaves a hole.
   if (!all_of(Machine, [](const MCOperand &Field) { return Field.isValid(); }))
+    return std::nullopt;
+  if (hasReservedSelector(Llvm->Instructions->getName(Machine.getOpcode()), Bytes))
     return std::nullopt;
 
   std::string Text;

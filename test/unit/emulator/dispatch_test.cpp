@@ -2,6 +2,8 @@
 #include "test/unit/emulator/assembler.h"
 #include "test/unit/emulator/machine.h"
 
+#include <random>
+
 using namespace llvm::amdhsa;
 
 namespace headroom::emulator {
@@ -103,6 +105,17 @@ TEST(Dispatch, BytesThatAreNoInstruction) {
   Outcome Result = Machine("gfx90a", ".long 0xffffffff").dispatch();
   ASSERT_TRUE(Result.Failure);
   EXPECT_EQ(Result.Failure->Kind, FaultKind::IllegalInstruction);
+}
+
+TEST(Coverage, SurvivesRandomBytes) {
+  std::mt19937 Random(9);
+  std::vector<uint8_t> Code(100'000);
+  std::ranges::generate(Code, Random);
+  // Such a first byte makes an SDWA instruction, whose reserved selectors crash LLVM's printer.
+  for (size_t Offset = 0; Offset < Code.size(); Offset += 40)
+    Code[Offset] = 0xf9;
+  for (const char *Name : {"gfx900", "gfx942", "gfx1030", "gfx1100"})
+    EXPECT_FALSE(unsupportedInstructions(*findProcessor(Name), 64, Code).empty());
 }
 
 TEST(Coverage, ListsOnlyWhatIsLacking) {
