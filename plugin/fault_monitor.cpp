@@ -12,7 +12,9 @@ using namespace llvm;
 
 namespace headroom::plugin {
 
-static constexpr char SoftwareHint[] =
+static constexpr StringLiteral CopyHint =
+    "\n  look for an omp_target_memcpy past the end of an allocation, or on freed memory";
+static constexpr StringLiteral SoftwareHint =
     "\n  for the line and the cause, build with -g and run with HEADROOM_GPU=software";
 
 static std::deque<Device> *MonitoredDevices = nullptr;
@@ -75,7 +77,7 @@ static hsa_status_t onSystemEvent(const hsa_amd_event_t *Event, void * /*Context
     collectInFlight(*Ring, InFlight);
   failSoon(formatv("memory fault on {0} at address {1:x}: {2}{3}{4}", Owner->describe(),
                    Fault.virtual_address, describeFaultReasons(Fault.fault_reason_mask),
-                   SoftwareHint, listSuspects(InFlight)));
+                   InFlight.empty() ? CopyHint : SoftwareHint, listSuspects(InFlight)));
   // Anything else would have ROCr abort before the report is out.
   return HSA_STATUS_SUCCESS;
 }

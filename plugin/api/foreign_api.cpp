@@ -1,6 +1,7 @@
 #include "plugin/api/foreign_api.h"
 
 #include "code_object/image.h"
+#include "include/output_buffer.h"
 #include "plugin/image_choice.h"
 #include "plugin/report.h"
 
@@ -32,6 +33,11 @@ static void respellSizes(const Settings &Chosen) {
   Respell("LIBOMPTARGET_SHARED_MEMORY_SIZE", Chosen.DynamicLdsBytes);
 }
 
+static bool printsOnDevice(const omp::DeviceImage &Offered) {
+  std::optional<Image> Code = expectedToStdOptional(Image::read(bytesOf(Offered)));
+  return Code && Code->findSymbol(OutputWriterSymbol);
+}
+
 /// Says which GPU an AMD image runs on, and why if on none, as our own plugin does.
 static int32_t offerToForeign(const omp::DeviceImage *Offered) {
   int32_t IsValid = Foreign.is_valid_binary(Offered);
@@ -43,6 +49,8 @@ static int32_t offerToForeign(const omp::DeviceImage *Offered) {
     std::call_once(Noticed, note, Notice);
   if (!IsValid && !Found.Gpus.empty())
     warnIfNothingFits(bytesOf(*Offered), Found.Gpus);
+  if (IsValid && printsOnDevice(*Offered))
+    warnOnce("printf and assert in kernels print only with LIBOMPTARGET_PLUGIN=amdgpu");
   return IsValid;
 }
 

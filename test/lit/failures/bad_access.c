@@ -10,6 +10,7 @@
 // RUN: fails %t past-end 1000 %{check},PAST-END -DBYTES=8000
 // RUN: fails %t lds %{check},LDS
 // RUN: fails %t trap %{check},TRAP
+// RUN: fails %t long-copy %{check},LONG-COPY
 // RUN: fails %t bad-free %{check},BAD-FREE
 
 // Sizes that fill a block, a page, and more than the plugin caches.
@@ -93,6 +94,14 @@ void bad_free(void) {
   omp_target_free(block, 0);
 }
 
+void long_copy(void) {
+  char source[16] = {0};
+  // LONG-COPY: a copy of 16 bytes {{.*}} past an allocation of 8 bytes
+  // LONG-COPY-NEXT: memory fault on device 0
+  // LONG-COPY-NEXT: omp_target_memcpy
+  omp_target_memcpy(omp_target_alloc(8, 0), source, 16, 0, 0, 0, omp_get_initial_device());
+}
+
 int main(int argc, char **argv) {
   puts("earlier output");
   if (!strcmp(argv[1], "null"))
@@ -107,6 +116,8 @@ int main(int argc, char **argv) {
     lds(4000);
   if (!strcmp(argv[1], "trap"))
     trap(70);
+  if (!strcmp(argv[1], "long-copy"))
+    long_copy();
   if (!strcmp(argv[1], "bad-free"))
     bad_free();
 }

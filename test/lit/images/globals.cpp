@@ -4,6 +4,8 @@
 // RUN: %if headroom-plugin %{ %libomptarget-compilexx-generic -mcode-object-version=6 \
 // RUN:   && %t | FileCheck %s --check-prefixes CHECK,OURS %}
 
+// RUN: %if upstream-plugin %{ %t 2>&1 | grep 'printf and assert in kernels print only with' %}
+
 // CHECK: initial=7 updated=9 linked=30
 // CHECK-NEXT: indirect=6 9
 // CHECK-NEXT: constructed=55
