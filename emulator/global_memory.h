@@ -32,10 +32,15 @@ public:
   /// The region around Address, or an empty window if it does not allow the access. Site tells
   /// instructions apart, as each tends to keep to one region.
   Window windowAt(uint32_t Site, uint64_t Address, AccessKind Access) {
-    Region &Guess = BySite[Site / 4 % BySite.size()];
-    if (!holds(Guess, Address)) [[unlikely]]
-      Guess = regionAt(Address);
-    return {Guess.Begin, allows(Guess, Access) ? Guess.End - Guess.Begin : 0, Guess.Host};
+    if (!holds(lastRegionOf(Site), Address)) [[unlikely]]
+      lastRegionOf(Site) = regionAt(Address);
+    return knownWindow(Site, Access);
+  }
+
+  /// The window that the instruction used last, with no search.
+  Window knownWindow(uint32_t Site, AccessKind Access) {
+    const Region &Last = lastRegionOf(Site);
+    return {Last.Begin, allows(Last, Access) ? Last.End - Last.Begin : 0, Last.Host};
   }
 
   /// For accesses that no window holds: these go byte by byte, across regions.
@@ -52,11 +57,12 @@ private:
     return Candidate.Rights >=
            (Access == AccessKind::Load ? Region::Access::ReadOnly : Region::Access::ReadWrite);
   }
+  Region &lastRegionOf(uint32_t Site) { return BySite[Site / 8 % BySite.size()]; }
   Region regionAt(uint64_t Address);
 
   const AddressSpace &Memory;
   uint64_t Epoch;
-  std::array<Region, 64> BySite{};
+  std::array<Region, 128> BySite{};
   /// Behind BySite, for an instruction whose lanes go to several regions.
   std::array<Region, 16> Recent{};
   size_t NextVictim = 0;

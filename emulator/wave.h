@@ -44,7 +44,7 @@ struct Wave {
   /// Machine instructions since the time slice began.
   uint64_t Executed;
   /// Where some of its instructions last copied a block, as a hint for prefetching.
-  std::array<uint64_t, 31> LastBlocks{};
+  std::array<uint64_t, 32> LastBlocks{};
 
   CodeCache *Code;
   GlobalMemory *Global;

@@ -8,56 +8,48 @@ namespace headroom::emulator {
 
 class LaneAddresses {
 public:
-  /// Some lane must be active.
-  [[gnu::always_inline]] LaneAddresses(const Wave &W, const Step &S, U64 Base, U64 Active)
+  [[gnu::always_inline]] LaneAddresses(const Wave &W, const Step &S, U64 Base)
       : Low(S.Sources[0].IsVector ? W.Vectors[S.Sources[0].Register] : Zeros),
         High(S.WideAddress ? W.Vectors[S.Sources[0].Register + 1] : Zeros),
-        Base(Base + S.Immediate),
-        Stride(S.Sources[0].IsVector && !std::has_single_bit(Active) ? findStride(Active) : 0) {}
+        Base(Base + S.Immediate) {}
 
   U64 operator[](unsigned Lane) const { return (U64{High[Lane]} << 32 | Low[Lane]) + Base; }
 
-  /// Whether each active lane lies this many bytes after the lane before it.
-  bool hasStride(U32 Bytes) const { return Stride == Bytes; }
+  /// Whether every lane lies this many bytes after the lane before it.
+  [[gnu::always_inline]] bool haveStride(U32 Bytes, unsigned LaneCount) const {
+    auto Differences = [&](unsigned First) __attribute__((always_inline)) {
+      Words Expected = Low[0] + (LaneNumbers + First) * Bytes;
+      return (loadWords(&Low[First]) ^ Expected) | (loadWords(&High[First]) ^ High[0]);
+    };
+    bool Wraps = Low[0] > ~0U - 64 * Bytes;
+    return !Wraps && __builtin_reduce_or(Differences(0)) == 0 &&
+           (LaneCount == ChunkLanes || __builtin_reduce_or(Differences(ChunkLanes)) == 0);
+  }
+
+  [[gnu::always_inline]] bool haveOneOffset(U64 Active) const {
+    return &Low == &Zeros || lanesHolding(Low, Low[std::countr_zero(Active)], Active) == Active;
+  }
 
   /// Hardware looks at a flat address before it adds the offset.
   [[gnu::always_inline]] U64 inAperture(U32 Aperture, U64 Active) const {
-    if (Stride != Irregular)
-      return High[std::countr_zero(Active)] == Aperture ? Active : 0;
-    auto InChunk = [&](unsigned First) __attribute__((always_inline)) {
-      return U64{gatherMask(loadWords(&High[First]) == Aperture)} << First;
-    };
-    return (InChunk(0) | InChunk(ChunkLanes)) & Active;
+    return lanesHolding(High, Aperture, Active);
   }
 
 private:
   static constexpr Row Zeros{};
-  static constexpr U32 Irregular = ~0U;
 
-  /// Only a whole wave is worth a block copy, so a partial one is tested for sameness alone.
-  [[gnu::always_inline]] U32 findStride(U64 Active) const {
-    unsigned First = std::countr_zero(Active);
-    bool Whole = Active == ~U64{0} || Active == ~0U;
-    U32 Guess = Whole ? Low[1] - Low[0] : 0;
-    constexpr U32 WidestAccess = 16;
-    if (Guess > WidestAccess || Low[First] > ~0U - 64 * Guess)
-      return Irregular;
-
-    Words Expected = Low[First] + LaneNumbers * Guess;
-    for (size_t Lane = 0; Active != 0; Lane += ChunkLanes, Active >>= ChunkLanes) {
-      Words Difference =
-          (loadWords(&Low[Lane]) ^ Expected) | (loadWords(&High[Lane]) ^ High[First]);
-      if (Whole ? __builtin_reduce_or(Difference) != 0 : (gatherMask(Difference) & Active) != 0)
-        return Irregular;
-      Expected += ChunkLanes * Guess;
-    }
-    return Guess;
+  [[gnu::always_inline]] static U64 lanesHolding(const Row &Values, U32 Wanted, U64 Active) {
+    if (std::has_single_bit(Active))
+      return Values[std::countr_zero(Active)] == Wanted ? Active : 0;
+    U64 Mask = gatherMask(loadWords(Values.data()) == Wanted);
+    if (Active >> ChunkLanes != 0)
+      Mask |= U64{gatherMask(loadWords(&Values[ChunkLanes]) == Wanted)} << ChunkLanes;
+    return Mask & Active;
   }
 
   const Row &Low;
   const Row &High;
   U64 Base;
-  U32 Stride;
 };
 
 // Global memory and LDS are both runs of bytes. Each gives windows for the quick way, and takes the
@@ -113,7 +105,7 @@ struct ScratchSpace {
       return W.fail(S, FaultKind::UnsupportedInstruction);
     Base = static_cast<I32>(WaveOffset) >> std::countr_zero(W.LaneCount);
   }
-  LaneAddresses Addresses(W, S, Base, Active);
+  LaneAddresses Addresses(W, S, Base);
 
   U64 Shared = S.Where == Space::Lds ? Active : 0;
   U64 Private = S.Where == Space::Scratch || S.Where == Space::Buffer ? Active : 0;

@@ -117,16 +117,21 @@ template <bool Pulls>
                                     ? loadWords(&W.Vectors[S.Sources[1].Register][First])
                                     : 0);
   }
+  U32 *Result = W.Vectors[S.Result].data();
   if constexpr (Pulls) {
+    // Reading single words back as a vector would stall, so a whole wave is written in place.
+    U32 *To = Active == W.EveryLane ? Result : Permuted.data();
     for (size_t First = 0; First < W.LaneCount; First += ChunkLanes)
 #pragma unroll
       for (size_t Lane = 0; Lane < ChunkLanes; ++Lane)
-        Permuted[First + Lane] = Offered[Others[First + Lane]];
+        To[First + Lane] = Offered[Others[First + Lane]];
+    if (To == Result)
+      return S.next();
   } else {
     Permuted.fill(0);
     forEachLane(Active, [&](unsigned Lane) { Permuted[Others[Lane]] = Offered[Lane]; });
   }
-  copyLanes(W.Vectors[S.Result].data(), Permuted.data(), Active);
+  copyLanes(Result, Permuted.data(), Active);
   return S.next();
 }
 

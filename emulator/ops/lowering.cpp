@@ -9,27 +9,28 @@ using namespace llvm;
 
 namespace headroom::emulator {
 
-template <unsigned Registers>
 [[gnu::always_inline]] static const Step *spreadScalar(Wave &W, const Step &S) {
-  U32 *To = chunkAt(W, S.ResultChunk);
-  for (unsigned Half = 0; Half < Registers; ++Half)
-    storeWords(To + Half * RowWords, Words(W.word(S.Sources[0], Half)));
+  for (unsigned Half = 0; Half < 2; ++Half)
+    storeWords(W.Vectors[S.Result + Half].data(), Words(W.word(S.Sources[0], Half)));
   return S.next();
 }
 
-/// One chunk of a spread scalar serves the whole wave.
-static ChunkOffset spreadChunk(size_t Position) {
-  return chunkOffset(vreg::Broadcasts + 2 * Position);
+static bool overlaps(const Operand &Source, uint16_t Mask) {
+  return !Source.IsVector && std::abs(Source.Register - Mask) < 2 && Source.Register != sreg::Zero;
 }
 
-static void addSpreads(std::vector<Step> &Lowered, const OpenBlock &Block, const Step &Whole) {
+/// A handler spreads a 32-bit scalar itself, unless the first chunk's mask would have overwritten
+/// it by the second.
+static void spreadSources(std::vector<Step> &Lowered, const OpenBlock &Block, Step &Whole) {
   for (auto [Position, Source, Type] : enumerate(Whole.Sources, Whole.LaneTypes->Sources)) {
-    if (Type <= ValueType::Mask || Source.IsVector)
+    bool Overwritten = Block.WaveSize > ChunkLanes && overlaps(Source, Whole.MaskResult);
+    if (Type <= ValueType::Mask || Source.IsVector || (bitsOf(Type) < 64 && !Overwritten))
       continue;
-    Handlers Code =
-        bitsOf(Type) == 64 ? ForEachHost<spreadScalar<2>> : ForEachHost<spreadScalar<1>>;
+    auto Spread = static_cast<uint16_t>(vreg::Broadcasts + 2 * Position);
     Lowered.push_back(
-        {.Execute = Block.pick(Code), .ResultChunk = spreadChunk(Position), .Sources = {Source}});
+        {.Execute = Block.pick(ForEachHost<spreadScalar>), .Result = Spread, .Sources = {Source}});
+    Source.Register = Spread;
+    Source.IsVector = true;
   }
 }
 
@@ -42,8 +43,9 @@ static Step stepForChunk(const Step &Whole, unsigned Index) {
   for (auto [Position, Source, Type] : enumerate(Part.Sources, Whole.LaneTypes->Sources)) {
     if (Type == ValueType::Mask)
       Source = Source.skip(Index);
+    // One chunk of a spread scalar serves the whole wave.
     Part.SourceChunks[Position] =
-        Source.IsVector ? chunkOffset(Source.Register, Index) : spreadChunk(Position);
+        chunkOffset(Source.Register, Source.Register < vreg::Broadcasts ? Index : 0);
   }
   return Part;
 }
@@ -52,9 +54,7 @@ static Step stepForChunk(const Step &Whole, unsigned Index) {
 static bool isUnread(uint16_t Mask, ArrayRef<Step> Later) {
   if (Mask > sreg::Vcc)
     return false;
-  auto MayRead = [&](const Operand &Source) {
-    return !Source.IsVector && std::abs(Source.Register - Mask) < 2;
-  };
+  auto MayRead = [&](const Operand &Source) { return overlaps(Source, Mask); };
   constexpr size_t Horizon = 16;
   for (const Step &Next : Later.take_front(Horizon)) {
     // Other kinds of step may read registers that their sources do not name.
@@ -76,7 +76,7 @@ std::vector<Step> lowerToChunks(const OpenBlock &Block) {
     }
     if (isUnread(Whole.MaskResult, Rest.drop_front()))
       Whole.MaskResult = sreg::Discard;
-    addSpreads(Lowered, Block, Whole);
+    spreadSources(Lowered, Block, Whole);
     for (unsigned Index = 0; Index < Block.WaveSize / ChunkLanes; ++Index)
       Lowered.push_back(stepForChunk(Whole, Index));
   }

@@ -6,7 +6,7 @@
 namespace headroom::emulator {
 
 /// Makes each vector operation one step for each chunk of the wave, and puts before them the steps
-/// that spread its scalar sources over lanes.
+/// that spread its 64-bit scalars over lanes.
 std::vector<Step> lowerToChunks(const OpenBlock &Block);
 
 } // namespace headroom::emulator

@@ -100,6 +100,12 @@ TEST(Integer, MasksHaveOneBitForEachActiveLane) {
   EXPECT_EQ(M.wave().pair(sreg::Exec), 0xfb0U);
 }
 
+TEST(Integer, ScalarSourceIsReadBeforeTheMaskOverwritesIt) {
+  Machine M("gfx90a", "s_mov_b32 s10, 40\nv_cmp_gt_u32 s[10:11], s10, v0");
+  M.run();
+  EXPECT_EQ(M.wave().pair(10), (uint64_t{1} << 40) - 1);
+}
+
 TEST(Integer, Wave32MaskIsOneRegister) {
   Machine M("gfx1100", "s_mov_b32 s11, 7\nv_cmp_gt_u32 s10, 3, v0\nv_cmpx_lt_u32 29, v0");
   M.run();
