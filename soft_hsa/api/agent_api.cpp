@@ -54,6 +54,9 @@ static hsa_status_t answerForGpu(System &Runtime, const Agent &Gpu, int Attribut
     return answer<uint64_t>(Out, Gpu.mainPool().Size - Runtime.Memory.bytesInUse(Gpu));
   case HSA_AMD_AGENT_INFO_TIMESTAMP_FREQUENCY:
     return answer<uint64_t>(Out, emulator::RealTimeHertz);
+  // No real chip is modelled. LLVM 19's plugin fails on a gfx942 that does not answer.
+  case HSA_AMD_AGENT_INFO_CHIP_ID:
+    return answer<uint32_t>(Out, 1);
   case HSA_AMD_AGENT_INFO_NEAREST_CPU:
     return answer<hsa_agent_t>(Out, Runtime.cpu().handle());
   default:
