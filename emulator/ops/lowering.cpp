@@ -54,13 +54,15 @@ static Step stepForChunk(const Step &Whole, unsigned Index) {
 static bool isUnread(uint16_t Mask, ArrayRef<Step> Later) {
   if (Mask > sreg::Vcc)
     return false;
-  auto MayRead = [&](const Operand &Source) { return overlaps(Source, Mask); };
+  // A step that names M0 may use it to reach any register.
+  auto MayRead = [&](const Operand &Source) {
+    return overlaps(Source, Mask) || overlaps(Source, sreg::M0);
+  };
   constexpr size_t Horizon = 16;
   for (const Step &Next : Later.take_front(Horizon)) {
-    // Other kinds of step may read registers that their sources do not name.
-    if (Next.LaneTypes == nullptr || any_of(Next.Sources, MayRead))
+    if (any_of(Next.Sources, MayRead))
       return false;
-    if (Next.MaskResult == Mask)
+    if (Next.LaneTypes != nullptr && Next.MaskResult == Mask)
       return true;
   }
   return false;

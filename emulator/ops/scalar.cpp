@@ -82,7 +82,7 @@ template <typename T, T Combine(T, T)> static Operation savingExec() {
 /// M0 offsets the source or the result. Past the last register, s0 is read and a write is dropped.
 template <typename T, bool OffsetsSource> static Operation relativeMove() {
   constexpr Handler Execute = [](Wave &W, const Step &S) {
-    U64 Indexed = U64{W.Scalars[sreg::M0]} + (OffsetsSource ? S.Sources[0].Register : S.Result);
+    U64 Indexed = U64{W.word(S.Sources[1])} + (OffsetsSource ? S.Sources[0].Register : S.Result);
     bool InRange = Indexed + sizeof(T) / 4 <= sreg::GeneralCount;
     if (OffsetsSource)
       writeScalar(W, S.Result, readScalar<T>(W, Operand::scalar(InRange ? Indexed : 0)));
@@ -90,7 +90,11 @@ template <typename T, bool OffsetsSource> static Operation relativeMove() {
       writeScalar(W, Indexed, readScalar<T>(W, S.Sources[0]));
     return S.next();
   };
-  return {bindScalar, ForAnyHost<Execute>, {valueType<T>(), false, {valueType<T>()}}};
+  auto Bind = [](Builder &B, const Operation &Row) {
+    bindScalar(B, Row);
+    B.Into.Steps.back().Sources[1] = Operand::scalar(sreg::M0);
+  };
+  return {Bind, ForAnyHost<Execute>, {valueType<T>(), false, {valueType<T>()}}};
 }
 
 template <typename T> static T bitNand(T A, T B) { return ~(A & B); }

@@ -106,6 +106,16 @@ TEST(Integer, ScalarSourceIsReadBeforeTheMaskOverwritesIt) {
   EXPECT_EQ(M.wave().pair(10), (uint64_t{1} << 40) - 1);
 }
 
+TEST(Integer, CarryIsKeptIfAnythingReadsIt) {
+  for (const char *Read : {"s_mov_b32 s10, s20", "s_mov_b32 m0, 20\ns_movrels_b32 s10, s0"}) {
+    Machine M("gfx1100", "v_add_co_u32 v1, s20, -1, v0\n" + std::string(Read) +
+                             "\nv_add_co_u32 v1, s20, 0, v0");
+    M.run();
+    EXPECT_EQ(M.s(10), 0xfffffffeU);
+    EXPECT_EQ(M.s(20), 0U);
+  }
+}
+
 TEST(Integer, Wave32MaskIsOneRegister) {
   Machine M("gfx1100", "s_mov_b32 s11, 7\nv_cmp_gt_u32 s10, 3, v0\nv_cmpx_lt_u32 29, v0");
   M.run();
