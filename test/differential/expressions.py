@@ -68,7 +68,9 @@ class Expressions:
         if self.random.random() < 0.2:
             return f"({kind}){self.constant(kind)}"
         alike = [each for each in self.variables if each.kind == kind]
-        variable = self.random.choice(alike if self.random.random() < 0.7 and alike else self.variables)
+        variable = self.random.choice(
+            alike if self.random.random() < 0.7 and alike else self.variables
+        )
         return self.convert(self.place(variable), variable.kind, kind)
 
     def constant(self, kind: str) -> str:
@@ -83,7 +85,9 @@ class Expressions:
         if (source in FLOATS) == (kind in FLOATS):
             return f"({kind}){value}"
         if self.random.random() < 0.3:
-            return f"({kind}){source}Bits({value})" if source in FLOATS else f"{kind}FromBits({value})"
+            return (
+                f"({kind}){source}Bits({value})" if source in FLOATS else f"{kind}FromBits({value})"
+            )
         if kind in FLOATS:
             # LLVM's AMDGPU backend rounds twice on the way from a wide integer to f16.
             narrow = source[0] + str(min(width_of(source), 16 if kind == "f16" else 64))

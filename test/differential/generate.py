@@ -21,7 +21,9 @@ class Function:
         self.number = number
         self.loops = 0
         self.variables = [Variable(f"v{index}", random.choice(TYPES)) for index in range(9)]
-        self.variables += [Variable(f"s{index}", random.choice(TYPES), uniform=True) for index in range(4)]
+        self.variables += [
+            Variable(f"s{index}", random.choice(TYPES), uniform=True) for index in range(4)
+        ]
         self.variables += [
             Variable(f"a{index}", random.choice(TYPES), length=random.choice([4, 8, 13, 40]))
             for index in range(random.randrange(3))
@@ -89,7 +91,10 @@ class Function:
 
     def text(self) -> str:
         inlining = self.random.choice(["", "__attribute__((noinline)) "])
-        lines = [f"{inlining}static u64 f{self.number}({PARAMETERS}, int depth) {{", "u64 hash = 0;"]
+        lines = [
+            f"{inlining}static u64 f{self.number}({PARAMETERS}, int depth) {{",
+            "u64 hash = 0;",
+        ]
         lines += map(self.declare, self.variables)
         lines += [self.block(8, 2), "return hash;", "}"]
         return "\n".join(lines)

@@ -91,11 +91,11 @@
 #define neighbour nextafter
 #define neighbourf nextafterf
 #define neighbourl(x, y) IF_FLOAT(nextafterf(x, y), nextafter(x, y))
-#define sineOfPair(x) (sincos(x, &x, &y), x)
-#define sineOfPairf(x) (sincosf(x, &x, &y), x)
+#define sineOfPair(x) (sincos(x, &(x), &y), x)
+#define sineOfPairf(x) (sincosf(x, &(x), &y), x)
 #define sineOfPairl sinl
-#define cosineOfPair(x) (sincos(x, &x, &y), y)
-#define cosineOfPairf(x) (sincosf(x, &x, &y), y)
+#define cosineOfPair(x) (sincos(x, &(x), &y), y)
+#define cosineOfPairf(x) (sincosf(x, &(x), &y), y)
 #define cosineOfPairl cosl
 
 #define IF_FLOAT(yes, no) (isFloat ? (yes) : (no))
