@@ -14,8 +14,6 @@ namespace headroom::plugin {
 /// At either limit a stream waits for its work, and starts afresh.
 static constexpr size_t MostOperations = 256;
 static constexpr uint64_t MostStagedBytes = 64 << 20;
-/// A short nowait region ends sooner than OpenMP would set its task aside and come back to it.
-static constexpr uint64_t FirstPollMicroseconds = 50;
 
 static std::string describeCopy(const Stream::Copy &Wanted, const Device &Owner) {
   const void *From = Wanted.Way == Direction::ToDevice ? Wanted.Host.Address : Wanted.From;
@@ -79,8 +77,7 @@ void Stream::finish() {
 }
 
 bool Stream::tryFinish() {
-  uint64_t Patience = std::exchange(WasPolled, true) ? 0 : FirstPollMicroseconds;
-  if (Count && !completesWithin(Count - 1, Patience, HSA_WAIT_STATE_ACTIVE)) {
+  if (Count && Shared.Hsa.hsa_signal_load_scacquire(Operations[Count - 1].Signal) != 0) {
     failIfCopyFailed(Count - 1);
     return false;
   }
@@ -122,8 +119,6 @@ hsa_signal_t Stream::append() {
 
 bool Stream::completesWithin(size_t Index, uint64_t Microseconds, hsa_wait_state_t Manner) {
   hsa_signal_t Signal = Operations[Index].Signal;
-  if (!Microseconds)
-    return Shared.Hsa.hsa_signal_load_scacquire(Signal) == 0;
   uint64_t Ticks = Microseconds * Shared.TicksPerSecond / 1'000'000;
   return Shared.Hsa.hsa_signal_wait_scacquire(Signal, HSA_SIGNAL_CONDITION_LT, 1, Ticks, Manner) ==
          0;
@@ -182,7 +177,7 @@ void Stream::recycle() {
   First = mark();
   Count = 0;
   StagedBytes = 0;
-  HasDownloads = WasPolled = false;
+  HasDownloads = false;
 }
 
 } // namespace headroom::plugin

@@ -54,7 +54,7 @@ public:
   bool willWrite(const void *Address, uint64_t Bytes);
 
   void finish();
-  /// Finishes if the work is done, or on the first try nearly so, and returns whether it did.
+  /// Finishes if that takes no waiting, and returns whether it did.
   bool tryFinish();
 
   /// Names all the work that has been added so far. It stays valid when the stream is reused.
@@ -96,7 +96,6 @@ private:
   uint64_t First = 0;
   uint64_t StagedBytes = 0;
   bool HasDownloads = false;
-  bool WasPolled = false;
 
   std::mutex Mutex;
   /// The mark up to which all is done. Its release publishes downloaded bytes to other threads.
