@@ -19,5 +19,5 @@ int main(int Count, char **Words) {
 #pragma omp target teams distribute parallel for thread_limit(128)
   for (int Index = 0; Index < 100; ++Index)
     Zeroed[Index] = *Middle;
-  return Count;
+  return Count + !Words;
 }
