@@ -108,7 +108,7 @@ template <bool Pulls>
   U64 Active = W.mask(sreg::Exec);
   U32 InGroup = W.word(S.Sources[2]) - 1;
   // An inactive lane gives zero to one that pulls from it.
-  Row Others, Offered, Permuted;
+  Row Others, Offered;
   for (unsigned First = 0; First < W.LaneCount; First += ChunkLanes) {
     Words Addresses =
         loadWords(&W.Vectors[S.Sources[0].Register][First]) + static_cast<U32>(S.Immediate);
@@ -117,21 +117,19 @@ template <bool Pulls>
                                     ? loadWords(&W.Vectors[S.Sources[1].Register][First])
                                     : 0);
   }
-  U32 *Result = W.Vectors[S.Result].data();
-  if constexpr (Pulls) {
-    // Reading single words back as a vector would stall, so a whole wave is written in place.
-    U32 *To = Active == W.EveryLane ? Result : Permuted.data();
-    for (size_t First = 0; First < W.LaneCount; First += ChunkLanes)
-#pragma unroll
-      for (size_t Lane = 0; Lane < ChunkLanes; ++Lane)
-        To[First + Lane] = Offered[Others[First + Lane]];
-    if (To == Result)
-      return S.next();
-  } else {
-    Permuted.fill(0);
-    forEachLane(Active, [&](unsigned Lane) { Permuted[Others[Lane]] = Offered[Lane]; });
+  if constexpr (!Pulls) {
+    Row Pushed{};
+    forEachLane(Active, [&](unsigned Lane) { Pushed[Others[Lane]] = Offered[Lane]; });
+    copyLanes(W.Vectors[S.Result].data(), Pushed.data(), Active);
+    return S.next();
   }
-  copyLanes(Result, Permuted.data(), Active);
+  for (size_t First = 0; First < W.LaneCount; First += ChunkLanes) {
+    Words Pulled;
+#pragma unroll
+    for (size_t Lane = 0; Lane < ChunkLanes; ++Lane)
+      Pulled[Lane] = Offered[Others[First + Lane]];
+    storeLanes(&W.Vectors[S.Result][First], Pulled, Active >> First);
+  }
   return S.next();
 }
 
