@@ -1,6 +1,5 @@
 add_library(emulator STATIC
   builder.cpp
-  call_sites.cpp
   code_cache.cpp
   coverage.cpp
   decoder.cpp

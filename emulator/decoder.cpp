@@ -62,7 +62,6 @@ Decoder::Decoder(const Processor &Target, unsigned WaveSize, HostCode Lanes, uin
       Address(Address), Code(Code), Reader(Target.Name, WaveSize) {}
 
 BasicBlock Decoder::decodeBlock(uint32_t Offset) {
-  const uint32_t Start = Offset;
   OpenBlock Into = startBlock();
   for (; !Into.Ended; ++Into.Instructions) {
     std::optional<Disassembled> Instruction = read(Offset);
@@ -73,7 +72,7 @@ BasicBlock Decoder::decodeBlock(uint32_t Offset) {
     else
       Offset += Instruction->Size;
   }
-  Into.Steps = Sites.assign(lowerToChunks(Into), Start, Offset);
+  Into.Steps = lowerToChunks(Into);
   return std::move(static_cast<BasicBlock &>(Into));
 }
 

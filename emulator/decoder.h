@@ -2,7 +2,6 @@
 #pragma once
 
 #include "emulator/builder.h"
-#include "emulator/call_sites.h"
 #include "emulator/disassembler.h"
 #include "emulator/program.h"
 
@@ -32,7 +31,6 @@ private:
   const llvm::ArrayRef<uint8_t> Code;
   const Disassembler Reader;
   std::deque<LaneMap> LaneMaps;
-  CallSites Sites;
 };
 
 } // namespace headroom::emulator
