@@ -16,6 +16,7 @@ add_library(emulator STATIC
   ops/denormals.cpp
   ops/float.cpp
   ops/helpers.cpp
+  ops/indexing.cpp
   ops/integer.cpp
   ops/lane_maps.cpp
   ops/lowering.cpp

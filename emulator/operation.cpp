@@ -13,8 +13,8 @@ const OperationTable &OperationTable::get() {
     auto *Fresh = new OperationTable;
     for (auto Add :
          {addAtomicOperations, addCompareOperations, addControlOperations, addConvertOperations,
-          addCrossLaneOperations, addFloatOperations, addHelperOperations, addIntegerOperations,
-          addMemoryOperations, addScalarOperations, addStateOperations})
+          addCrossLaneOperations, addFloatOperations, addHelperOperations, addIndexingOperations,
+          addIntegerOperations, addMemoryOperations, addScalarOperations, addStateOperations})
       Add(*Fresh);
     return Fresh;
   }();

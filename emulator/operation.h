@@ -67,6 +67,7 @@ void addConvertOperations(OperationTable &Table);
 void addCrossLaneOperations(OperationTable &Table);
 void addFloatOperations(OperationTable &Table);
 void addHelperOperations(OperationTable &Table);
+void addIndexingOperations(OperationTable &Table);
 void addIntegerOperations(OperationTable &Table);
 void addMemoryOperations(OperationTable &Table);
 void addScalarOperations(OperationTable &Table);

@@ -1,7 +1,8 @@
 // The decoded form of machine code.
 //
 // A plain instruction becomes one Step. One with DPP, SDWA, packed halves or an output modifier
-// becomes a few, joined by temporary registers, so that no operation knows of those features.
+// becomes a few, joined by temporary registers, so that no operation knows of those features. Last,
+// each vector step is lowered to one for every 32 lanes.
 #pragma once
 
 #include "emulator/registers.h"

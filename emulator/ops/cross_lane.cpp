@@ -148,21 +148,6 @@ static const Step *writeLane(Wave &W, const Step &S) {
   return S.next();
 }
 
-/// Sources[1] and Sources[2] hold the masks for M0 as an offset to the source and to the result.
-/// Past the kernel's registers, hardware reads v0 and drops a write.
-static const Step *moveIndexed(Wave &W, const Step &S) {
-  U64 From = S.Sources[0].Register + U64{W.Scalars[sreg::M0] & W.word(S.Sources[1])};
-  U64 To = S.Result + U64{W.Scalars[sreg::M0] & W.word(S.Sources[2])};
-  if (To >= W.VgprCount)
-    return S.next();
-  if (S.Sources[0].IsVector)
-    copyLanes(W.Vectors[To].data(), W.Vectors[From < W.VgprCount ? From : 0].data(),
-              W.mask(sreg::Exec));
-  else
-    fillLanes(W.Vectors[To].data(), W.word(S.Sources[0]), W.mask(sreg::Exec));
-  return S.next();
-}
-
 /// A result, then as many sources as are written.
 template <bool ScalarResult> static Step &emitPlain(Builder &B, Handlers Code) {
   Step &Added = B.emit(Code);
@@ -171,31 +156,6 @@ template <bool ScalarResult> static Step &emitPlain(Builder &B, Handlers Code) {
     if (B.Text.operandsLeft() > 0)
       Source = B.takeSource();
   return Added;
-}
-
-static void emitIndexedMove(Builder &B, U32 SourceMask, U32 ResultMask) {
-  Step &Added = emitPlain<false>(B, ForAnyHost<moveIndexed>);
-  Added.Sources[1] = Operand::constant(SourceMask);
-  Added.Sources[2] = Operand::constant(ResultMask);
-}
-
-void bindIndexedMove(Builder &B) {
-  if (B.Text.mnemonic() != "v_mov_b32")
-    return B.refuse();
-  emitIndexedMove(B, B.Into.IndexesSource ? 0xff : 0, B.Into.IndexesResult ? 0xff : 0);
-}
-
-static void bindIndexingOn(Builder &B, const Operation &) {
-  B.emit("insert_m0_index", sreg::M0, {Operand::scalar(sreg::M0), B.takeScalar()});
-  StringRef Operands = B.Text.takeOperand();
-  B.Into.IndexesSource = Operands.contains("SRC0");
-  B.Into.IndexesResult = Operands.contains("DST");
-  if (Operands.contains("SRC1") || Operands.contains("SRC2"))
-    B.refuse();
-}
-
-static void bindIndexingOff(Builder &B, const Operation &) {
-  B.Into.IndexesSource = B.Into.IndexesResult = false;
 }
 
 template <Handler Body, bool ScalarResult> static Operation plain() {
@@ -212,11 +172,6 @@ template <bool Pulls> static void bindPermuteByAddress(Builder &B, const Operati
 template <int64_t Options> static void bindPermuteRows(Builder &B, const Operation &) {
   // op_sel's two bits stand for fi and bound_ctrl.
   emitPlain<false>(B, ForAnyHost<permuteRows>).Immediate = Options | B.Text.takeBits("op_sel");
-}
-
-template <U32 SourceMask, U32 ResultMask>
-static void bindRelativeMove(Builder &B, const Operation &) {
-  emitIndexedMove(B, SourceMask, ResultMask);
 }
 
 static void bindSwap(Builder &B, const Operation &) {
@@ -238,11 +193,6 @@ void addCrossLaneOperations(OperationTable &T) {
   T.add("ds_bpermute_b32", {bindPermuteByAddress<true>});
   T.add("ds_permute_b32", {bindPermuteByAddress<false>});
   T.add("v_swap_b32", {bindSwap});
-  T.add("v_movrels_b32", {bindRelativeMove<~0U, 0>});
-  T.add("v_movreld_b32", {bindRelativeMove<0, ~0U>});
-  T.add("v_movrelsd_b32", {bindRelativeMove<~0U, ~0U>});
-  T.add("s_set_gpr_idx_on", {bindIndexingOn});
-  T.add("s_set_gpr_idx_off", {bindIndexingOff});
 }
 
 } // namespace headroom::emulator

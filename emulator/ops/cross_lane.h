@@ -1,4 +1,4 @@
-// Reading another lane, or a register that is chosen at run time.
+// Operations in which a lane reads or writes another.
 #pragma once
 
 #include "emulator/builder.h"
@@ -8,8 +8,5 @@ namespace headroom::emulator {
 /// If the instruction has DPP controls, makes Source the permuted value, and Enable the lanes that
 /// are still to be written.
 void applyDpp(Builder &B, Operand &Source, ValueType Type, uint16_t &Enable);
-
-/// A vector instruction under s_set_gpr_idx_on. Compilers index only v_mov_b32.
-void bindIndexedMove(Builder &B);
 
 } // namespace headroom::emulator

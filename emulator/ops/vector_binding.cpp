@@ -2,6 +2,7 @@
 
 #include "code_object/processor.h"
 #include "emulator/ops/cross_lane.h"
+#include "emulator/ops/indexing.h"
 #include "emulator/ops/modifiers.h"
 
 using namespace llvm;
