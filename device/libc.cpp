@@ -1,5 +1,6 @@
-// The parts of the C library that kernels print and fail with. Clang turns printf into a call of
-// DeviceRTL, which passes it on to the rpc_fprintf and stdout of LLVM's GPU libc. Debian has none.
+// The parts of the C and C++ libraries that kernels print and fail with. Clang turns printf into a
+// call of DeviceRTL, which passes it on to the rpc_fprintf and stdout of LLVM's GPU libc. Debian
+// has none.
 
 #include "device/output.h"
 
@@ -30,6 +31,15 @@ __attribute__((weak)) int putchar(int Character) {
 __attribute__((weak)) int putc(int Character, void * /*Stream*/) { return putchar(Character); }
 
 __attribute__((weak, noreturn)) void abort() { __builtin_trap(); }
+
+/// An abstract class's vtable names this, and without optimization the vtable stays in the image.
+__attribute__((weak, noreturn)) void __cxa_pure_virtual() {
+  writeOutput(OutputStream::Error, "pure virtual method called\n", nullptr, 0);
+  __builtin_trap();
+}
+
+/// Likewise for a virtual function that is deleted.
+__attribute__((weak, noreturn)) void __cxa_deleted_virtual() { __builtin_trap(); }
 
 /// DeviceRTL's own would write to stdout.
 __attribute__((weak, noreturn)) void __assert_fail(const char *Expression, const char *File,
