@@ -25,7 +25,7 @@ Ticket Scheduler::takeTicket() {
 void Scheduler::poll() {
   hurry();
   if (++PollsSinceSubmission > 2)
-    std::this_thread::yield();
+    yieldBriefly();
 }
 
 void Scheduler::post(Ticket Place, Task Job) {

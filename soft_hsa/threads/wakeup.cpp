@@ -8,13 +8,28 @@ namespace headroom::soft_hsa {
 /// back and forth never sleep.
 static constexpr std::chrono::microseconds SpinTime{100};
 
+/// A yield that takes this long has lost a whole time slice to a thread that never yields, such as
+/// one of OpenMP's in a taskwait.
+static constexpr std::chrono::microseconds LostSlice{500};
+static constexpr std::chrono::milliseconds TimeWithoutYielding{50};
+
+bool yieldBriefly() {
+  static thread_local Clock::time_point NextYield;
+  Clock::time_point Start = Clock::now();
+  if (Start < NextYield)
+    return false;
+  std::this_thread::yield();
+  if (Clock::time_point End = Clock::now(); End - Start > LostSlice)
+    NextYield = End + TimeWithoutYielding;
+  return true;
+}
+
 void Wakeup::waitUntil(llvm::function_ref<bool()> Condition, Clock::time_point Deadline) {
   Clock::time_point SpinEnd = std::min(Deadline, Clock::now() + SpinTime);
-  while (Clock::now() < SpinEnd) {
+  do {
     if (Condition())
       return;
-    std::this_thread::yield();
-  }
+  } while (Clock::now() < SpinEnd && yieldBriefly());
 
   std::unique_lock Lock(Mutex);
   ++Sleepers;

@@ -29,4 +29,8 @@ private:
   std::condition_variable Changed;
 };
 
+/// Offers the core to other threads. Returns false instead if that has lately cost this thread a
+/// whole time slice: it had better sleep, as a thread that is woken runs at once.
+bool yieldBriefly();
+
 } // namespace headroom::soft_hsa
