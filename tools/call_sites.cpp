@@ -1,7 +1,11 @@
 #include "tools/call_sites.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "emulator/syntax.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
+
+#include <array>
 #include <map>
 
 using namespace llvm;
@@ -12,7 +16,7 @@ namespace {
 struct Instruction {
   StringRef Mnemonic;
   /// Padded with empty ones to three.
-  SmallVector<StringRef> Operands;
+  std::array<StringRef, 3> Operands;
   /// The address of the next instruction.
   uint64_t End = 0;
 };
@@ -62,10 +66,8 @@ private:
 } // namespace
 
 static Instruction splitInstruction(StringRef Text, uint64_t End) {
-  Instruction Parts{Text.split(' ').first, {}, End};
-  SplitString(Text.split(' ').second, Parts.Operands, ", ");
-  Parts.Operands.resize(3);
-  return Parts;
+  emulator::Syntax Parts(Text);
+  return {Parts.mnemonic(), {Parts.takeOperand(), Parts.takeOperand(), Parts.takeOperand()}, End};
 }
 
 static std::optional<uint64_t> branchTarget(const Instruction &Next) {
