@@ -37,6 +37,9 @@ struct Handlers {
   const Signature *LaneTypes = nullptr;
 };
 
+/// For a step that gains nothing from vector instructions.
+constexpr Handlers forAnyHost(Handler Body) { return {Body, Body}; }
+
 struct Operation {
   /// Turns the instruction that the builder holds into steps.
   void (*Bind)(Builder &, const Operation &) = nullptr;

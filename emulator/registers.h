@@ -44,7 +44,6 @@ enum : uint16_t {
 /// Fields of the MODE register.
 namespace mode {
 enum : uint32_t {
-  Rounding = 0xf,
   KeepInputs32 = 1 << 4,
   KeepResults32 = 1 << 5,
   /// These two govern f16 as well.

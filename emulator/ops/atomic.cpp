@@ -1,7 +1,6 @@
 // Atomics. Each is a function from the old value in memory, and the lane's data, to the new value.
 #include "emulator/ops/addressing.h"
 #include "emulator/ops/float_math.h"
-#include "emulator/ops/host_code.h"
 #include "emulator/ops/integer_math.h"
 #include "emulator/ops/memory_binding.h"
 
@@ -92,9 +91,9 @@ private:
 } // namespace
 
 template <typename Function> static Operation atomic(Function) {
-  constexpr Handler Execute = Shape<Function>::template Apply<AtomicDriver>::execute;
+  Handler Execute = Shape<Function>::template Apply<AtomicDriver>::execute;
   constexpr const Signature &Types = Shape<Function>::Types;
-  return {bindAtomic, ForAnyHost<Execute>, Types, bitsOf(Types.Result) / 32};
+  return {bindAtomic, forAnyHost(Execute), Types, bitsOf(Types.Result) / 32};
 }
 
 template <typename T> static T exchange(T, T Data) { return Data; }

@@ -1,7 +1,6 @@
 // Branches, calls, barriers and the ends of a wave, and the instructions that only concern timing.
 #include "emulator/builder.h"
 #include "emulator/code_cache.h"
-#include "emulator/ops/host_code.h"
 #include "emulator/wave.h"
 
 using namespace llvm;
@@ -15,8 +14,8 @@ namespace headroom::emulator {
 }
 
 /// A branch's step holds its target in Immediate, and the next instruction's offset in Sources[1].
-template <Handler Body> static Step &emitBranch(Builder &B) {
-  Step &Added = B.emit(ForAnyHost<Body>);
+static Step &emitBranch(Builder &B, Handler Body) {
+  Step &Added = B.emit(forAnyHost(Body));
   Added.Sources[1] = Operand::constant(B.NextOffset);
   B.Into.Ended = true;
   return Added;
@@ -27,14 +26,14 @@ static int64_t takeBranchTarget(Builder &B) {
 }
 
 template <uint16_t Tested, bool IfZero> static void bindBranch(Builder &B, const Operation &) {
-  constexpr Handler Branch = [](Wave &W, const Step &S) {
+  Handler Branch = [](Wave &W, const Step &S) {
     bool IsZero = Tested == sreg::Scc ? W.Scalars[Tested] == 0 : W.mask(Tested) == 0;
     // Two calls, so that the host predicts the branch rather than waits for its condition.
     if (IsZero == IfZero)
       return jumpTo(W, S, S.Immediate);
     return jumpTo(W, S, S.Sources[1].Constant[0]);
   };
-  emitBranch<Branch>(B).Immediate = takeBranchTarget(B);
+  emitBranch(B, Branch).Immediate = takeBranchTarget(B);
 }
 
 static const Step *jumpToAddress(Wave &W, const Step &S) {
@@ -45,13 +44,13 @@ static const Step *jumpToAddress(Wave &W, const Step &S) {
 
 /// s_swappc keeps the return address, and s_setpc does not.
 static void bindJumpToAddress(Builder &B, const Operation &) {
-  Step &Added = emitBranch<jumpToAddress>(B);
+  Step &Added = emitBranch(B, jumpToAddress);
   Added.Result = B.Text.operandsLeft() > 1 ? B.takeScalarResult() : uint16_t{sreg::Discard};
   Added.Sources[0] = B.takeScalar(ValueType::Int64);
 }
 
 static void bindRelativeCall(Builder &B, const Operation &) {
-  Step &Added = emitBranch<jumpToAddress>(B);
+  Step &Added = emitBranch(B, jumpToAddress);
   Added.Result = B.takeScalarResult();
   Added.Sources[0] = Operand::constant(B.Into.CodeAddress + takeBranchTarget(B));
 }
@@ -67,31 +66,27 @@ static const Step *endWave(Wave &W, const Step &) {
 
 static void bindEnd(Builder &B, const Operation &) {
   B.Text.takeEverything();
-  emitBranch<endWave>(B);
+  emitBranch(B, endWave);
 }
 
 /// What pads the space between functions.
 static void bindCodeEnd(Builder &B, const Operation &) {
-  constexpr Handler Illegal = [](Wave &W, const Step &S) {
-    return W.fail(S, FaultKind::IllegalInstruction);
-  };
-  emitBranch<Illegal>(B);
+  Handler Illegal = [](Wave &W, const Step &S) { return W.fail(S, FaultKind::IllegalInstruction); };
+  emitBranch(B, Illegal);
 }
 
 static void bindTrap(Builder &B, const Operation &) {
   // With no debugger attached, ROCr's handler returns from this one.
   constexpr uint32_t DebugTrap = 3;
   uint32_t Code = B.takeScalar().Constant[0];
-  constexpr Handler Trap = [](Wave &W, const Step &S) {
-    return W.fail(S, FaultKind::Trap, S.Immediate);
-  };
+  Handler Trap = [](Wave &W, const Step &S) { return W.fail(S, FaultKind::Trap, S.Immediate); };
   if (Code != DebugTrap)
-    emitBranch<Trap>(B).Immediate = Code;
+    emitBranch(B, Trap).Immediate = Code;
 }
 
 /// Stops the wave before the next instruction, to be run again once it is Ready.
 template <Wave::State Status> static void bindPause(Builder &B, const Operation &) {
-  constexpr Handler Pause = [](Wave &W, const Step &S) -> const Step * {
+  Handler Pause = [](Wave &W, const Step &S) -> const Step * {
     W.Status = Status;
     W.Polled |= Status == Wave::State::Ready;
     if (const Step *Next = jumpTo(W, S, S.Sources[1].Constant[0]))
@@ -99,7 +94,7 @@ template <Wave::State Status> static void bindPause(Builder &B, const Operation 
     return nullptr;
   };
   B.Text.takeEverything();
-  emitBranch<Pause>(B);
+  emitBranch(B, Pause);
 }
 
 /// The host keeps every other order by itself, but may let a load pass an earlier store. So cache
@@ -137,7 +132,7 @@ void addControlOperations(OperationTable &T) {
   T.add("s_barrier", {bindPause<Wave::State::AtBarrier>});
   T.add("s_sleep", {bindPause<Wave::State::Ready>});
 
-  T.add("before_coherent_load", ignoringOperands(ForAnyHost<notePolling>));
+  T.add("before_coherent_load", ignoringOperands(forAnyHost(notePolling)));
   T.add("buffer_wbinvl1 buffer_wbinvl1_vol buffer_invl2 buffer_wbl2 buffer_inv buffer_gl0_inv "
         "buffer_gl1_inv",
         ignoringOperands());

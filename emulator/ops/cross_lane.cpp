@@ -44,7 +44,7 @@ static const Step *permuteByMap(Wave &W, const Step &S) {
 
 static Step &emitPermute(Builder &B, uint16_t Result, Operand Source, const LaneMap &Map,
                          int64_t Options) {
-  Step &Added = B.emit(ForAnyHost<permuteByMap>);
+  Step &Added = B.emit(forAnyHost(permuteByMap));
   Added.Result = Result;
   Added.Sources[0] = Source;
   Added.Lanes = &B.Into.LaneMaps.emplace_back(Map);
@@ -159,8 +159,8 @@ template <bool ScalarResult> static Step &emitPlain(Builder &B, Handlers Code) {
 }
 
 template <Handler Body, bool ScalarResult> static Operation plain() {
-  return {[](Builder &B, const Operation &) { emitPlain<ScalarResult>(B, ForAnyHost<Body>); },
-          ForAnyHost<Body>};
+  return {[](Builder &B, const Operation &) { emitPlain<ScalarResult>(B, forAnyHost(Body)); },
+          forAnyHost(Body)};
 }
 
 template <bool Pulls> static void bindPermuteByAddress(Builder &B, const Operation &) {
@@ -171,7 +171,7 @@ template <bool Pulls> static void bindPermuteByAddress(Builder &B, const Operati
 
 template <int64_t Options> static void bindPermuteRows(Builder &B, const Operation &) {
   // op_sel's two bits stand for fi and bound_ctrl.
-  emitPlain<false>(B, ForAnyHost<permuteRows>).Immediate = Options | B.Text.takeBits("op_sel");
+  emitPlain<false>(B, forAnyHost(permuteRows)).Immediate = Options | B.Text.takeBits("op_sel");
 }
 
 static void bindSwap(Builder &B, const Operation &) {

@@ -18,7 +18,4 @@ template <Handler Body> struct Compiled {
 template <Handler Body>
 inline constexpr Handlers ForEachHost = {Compiled<Body>::portable, Compiled<Body>::avx2};
 
-/// For a step that gains nothing from vector instructions.
-template <Handler Body> inline constexpr Handlers ForAnyHost = {Body, Body};
-
 } // namespace headroom::emulator

@@ -1,7 +1,6 @@
 #include "emulator/ops/indexing.h"
 
 #include "emulator/ops/chunk.h"
-#include "emulator/ops/host_code.h"
 
 using namespace llvm;
 
@@ -23,7 +22,7 @@ static const Step *moveIndexed(Wave &W, const Step &S) {
 }
 
 static void emitIndexedMove(Builder &B, U32 SourceMask, U32 ResultMask) {
-  Step &Added = B.emit(ForAnyHost<moveIndexed>);
+  Step &Added = B.emit(forAnyHost(moveIndexed));
   Added.Result = B.takeVectorRegister();
   Added.Sources[0] = B.takeSource();
   Added.Sources[1] = Operand::constant(SourceMask);

@@ -15,7 +15,7 @@ static Operation storing(decltype(&bindStore) Bind = bindStore) {
 }
 
 template <unsigned Count> static Operation loadingScalars() {
-  constexpr Handler Load = [](Wave &W, const Step &S) -> const Step * {
+  Handler Load = [](Wave &W, const Step &S) -> const Step * {
     U64 Address = (W.words(S.Sources[1]) + W.word(S.Sources[0]) + S.Immediate) & ~U64{3};
     std::span Bytes = std::as_writable_bytes(std::span<U32, Count>(&W.Scalars[S.Result], Count));
     Window Open = GlobalSpace::windowAt(W, S, Address, AccessKind::Load);
@@ -25,7 +25,7 @@ template <unsigned Count> static Operation loadingScalars() {
       return nullptr;
     return S.next();
   };
-  return {bindScalarLoad, ForAnyHost<Load>, {}, Count};
+  return {bindScalarLoad, forAnyHost(Load), {}, Count};
 }
 
 // clang-format off

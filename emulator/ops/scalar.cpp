@@ -1,6 +1,5 @@
 // Scalar arithmetic. Here a bool parameter is SCC, and a flag in the result goes to SCC.
 #include "emulator/builder.h"
-#include "emulator/ops/host_code.h"
 #include "emulator/ops/integer_math.h"
 #include "emulator/wave.h"
 
@@ -53,8 +52,8 @@ static void bindScalar(Builder &B, const Operation &Row) {
 }
 
 template <typename Function> static Operation scalar(Function) {
-  constexpr Handler Execute = Shape<Function>::template Apply<ScalarDriver>::execute;
-  return {bindScalar, ForAnyHost<Execute>, Shape<Function>::Types};
+  Handler Execute = Shape<Function>::template Apply<ScalarDriver>::execute;
+  return {bindScalar, forAnyHost(Execute), Shape<Function>::Types};
 }
 
 /// The same, with SCC saying whether the result is not zero.
@@ -68,7 +67,7 @@ static Operation testingZero(Named<Function>) {
 
 /// Combines a source with EXEC, and keeps the old EXEC in the result.
 template <typename T, T Combine(T, T)> static Operation savingExec() {
-  constexpr Handler Execute = [](Wave &W, const Step &S) {
+  Handler Execute = [](Wave &W, const Step &S) {
     T Old = readScalar<T>(W, Operand::scalar(sreg::Exec));
     T New = Combine(readScalar<T>(W, S.Sources[0]), Old);
     writeScalar(W, S.Result, Old);
@@ -76,12 +75,12 @@ template <typename T, T Combine(T, T)> static Operation savingExec() {
     W.Scalars[sreg::Scc] = New != 0;
     return S.next();
   };
-  return {bindScalar, ForAnyHost<Execute>, {valueType<T>(), true, {valueType<T>()}}};
+  return {bindScalar, forAnyHost(Execute), {valueType<T>(), true, {valueType<T>()}}};
 }
 
 /// M0 offsets the source or the result. Past the last register, s0 is read and a write is dropped.
 template <typename T, bool OffsetsSource> static Operation relativeMove() {
-  constexpr Handler Execute = [](Wave &W, const Step &S) {
+  Handler Execute = [](Wave &W, const Step &S) {
     U64 Indexed = U64{W.word(S.Sources[1])} + (OffsetsSource ? S.Sources[0].Register : S.Result);
     bool InRange = Indexed + sizeof(T) / 4 <= sreg::GeneralCount;
     if (OffsetsSource)
@@ -94,7 +93,7 @@ template <typename T, bool OffsetsSource> static Operation relativeMove() {
     bindScalar(B, Row);
     B.Into.Steps.back().Sources[1] = Operand::scalar(sreg::M0);
   };
-  return {Bind, ForAnyHost<Execute>, {valueType<T>(), false, {valueType<T>()}}};
+  return {Bind, forAnyHost(Execute), {valueType<T>(), false, {valueType<T>()}}};
 }
 
 template <typename T> static T bitNand(T A, T B) { return ~(A & B); }

@@ -1,7 +1,6 @@
 // A wave's hardware registers, its clocks and its messages.
 #include "emulator/builder.h"
 #include "emulator/dispatch.h"
-#include "emulator/ops/host_code.h"
 #include "emulator/wave.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -45,7 +44,7 @@ static const Step *changeMode(Wave &W, const Step &S) {
 }
 
 static void emitModeChange(Builder &B, HardwareField Field) {
-  Step &Added = B.emit(ForAnyHost<changeMode>);
+  Step &Added = B.emit(forAnyHost(changeMode));
   Added.Sources = {B.takeScalar(), Operand::constant(Field.mask())};
   Added.Immediate = Field.Shift;
 }
@@ -83,19 +82,19 @@ static void bindGetRegister(Builder &B, const Operation &) {
   HardwareField Field = takeHardwareField(B);
   if (Field.Name != "HW_REG_MODE" && Field.Name != "HW_REG_SHADER_CYCLES")
     return B.refuse();
-  Step &Added = B.emit(Field.Name == "HW_REG_MODE" ? ForAnyHost<readField<false>>
-                                                   : ForAnyHost<readField<true>>);
+  Step &Added = B.emit(Field.Name == "HW_REG_MODE" ? forAnyHost(readField<false>)
+                                                   : forAnyHost(readField<true>));
   Added.Result = Result;
   Added.Sources[0] = Operand::constant(Field.mask());
   Added.Immediate = Field.Shift;
 }
 
 static void bindClock(Builder &B, const Operation &) {
-  constexpr Handler ReadClock = [](Wave &W, const Step &S) {
+  Handler ReadClock = [](Wave &W, const Step &S) {
     W.setPair(S.Result, clockTicks());
     return S.next();
   };
-  B.emit(ForAnyHost<ReadClock>).Result = B.takeScalarResult();
+  B.emit(forAnyHost(ReadClock)).Result = B.takeScalarResult();
   if (B.Text.operandsLeft() > 0 && B.Text.takeOperand() != "sendmsg(MSG_RTN_GET_REALTIME)")
     B.refuse();
 }
