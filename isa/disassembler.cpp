@@ -85,7 +85,12 @@ SmallString<96> Disassembler::Parts::print(const MCInst &Machine) const {
   SmallString<96> Padded;
   raw_svector_ostream Stream(Padded);
   Printer->printInst(&Machine, 0, "", *Subtarget, Stream);
-  return Padded.str().trim();
+  // Older compilers read a lane straight into M0, as the ISA guides allow and LLVM no longer does.
+  StringRef Text = Padded.str().trim();
+  auto [Result, Remark] = Text.split(" m0/*");
+  if (!Text.starts_with("v_read") || Remark.empty() || Result.contains(' '))
+    return Text;
+  return {Result, " m0", Remark.split("*/").second};
 }
 
 SmallString<16> Disassembler::Parts::encode(const MCInst &Machine) const {

@@ -114,6 +114,16 @@ TEST(Decoder, TakesTheWriteBackOfASystemFenceOnGfx90a) {
               decodeText("gfx942", "buffer_wbl2 sc0 sc1"));
 }
 
+TEST(Decoder, TakesALaneReadIntoM0) {
+  // From clang 19, for the interrupt of HIP's printf.
+  const uint8_t Compiled[] = {0x00, 0x05, 0xf8, 0x7e};
+  for (const char *Target : {"gfx90a", "gfx942", "gfx1100"}) {
+    Decoder Reader(Target, findProcessor(Target)->waveSize());
+    EXPECT_TRUE(Reader.decode(Compiled).value().IsWhole) << Target;
+    EXPECT_EQ(Reader.textOf(Compiled), "v_readfirstlane_b32 m0, v0");
+  }
+}
+
 TEST(Decoder, TakesNoInstructionThatIsCutOff) {
   std::vector<uint8_t> Bytes = assemble("gfx1100", 32, "v_add_f32_e64 v0, 0x12345, v1");
   for (size_t Size = 0; Size < Bytes.size(); ++Size)
