@@ -19,7 +19,17 @@ void Races::startWave(OfWave &Own, OfTeam &Team, const Wave &W) const {
   Own.Team = &Team;
   Own.Clock = new WaveClock(Team.Clock, W.FirstWorkItem, Target.has(ScopeBits));
   Own.Recent = {};
+  Own.IsMeeting = false;
   std::fill_n(Own.Feeds.begin(), FirstVector + W.VgprCount, 0);
+}
+
+void Races::meet(const WatchedInstruction &Next, OfWave &Own) const {
+  if (Own.IsMeeting)
+    Own.Clock->hear(Now);
+  Own.IsMeeting = Next.Purposes[0] == Purpose::MeetsOtherTeams;
+  if (Own.IsMeeting)
+    Own.Clock->publish(Now);
+  Own.Recent = {};
 }
 
 void Races::fence(const isa::Effects &Does, OfWave &Own) const {

@@ -22,6 +22,8 @@ public:
     std::array<EventId, 64> Recent{};
     /// Races::Collections when those were added.
     uint64_t Collections = 0;
+    /// Its last instruction was one of global wave sync.
+    bool IsMeeting = false;
     /// For each register, a bit for each load that its value was computed from. Loads share bits.
     std::array<uint64_t, AnyRegisterCount> Feeds{};
   };
@@ -34,6 +36,8 @@ public:
   void passBarrier(OfTeam &Team) const { Team.Clock->LastBarrier = Now; }
 
   void execute(const WatchedInstruction &Next, OfWave &Own) const {
+    if (Own.IsMeeting || Next.Purposes[0] == Purpose::MeetsOtherTeams) [[unlikely]]
+      meet(Next, Own);
     if (Next.Writes.empty())
       return fence(Next.Decoded.Does, Own);
     uint64_t Feeds = 0;
@@ -49,6 +53,7 @@ public:
 private:
   friend class RaceSearch;
 
+  void meet(const WatchedInstruction &Next, OfWave &Own) const;
   void fence(const isa::Effects &Does, OfWave &Own) const;
   Event describe(const Scene &At, const OfWave &Own, const MemoryAccess &Made) const;
   EventId idOf(OfWave &Own, Event Wanted);

@@ -17,10 +17,17 @@ enum Message : uint64_t {
 
 } // namespace
 
-/// An interrupt goes nowhere, so a host that sleeps on a signal's mailbox is not woken by it.
+static const Step *interruptHost(Wave &W, const Step &S) {
+  if (W.OnInterrupt != nullptr)
+    W.OnInterrupt();
+  return S.next();
+}
+
 static void bindMessage(Builder &B, const Operation &) {
   uint64_t Sent = B.takeOperand().Bits;
-  if (Sent != Interrupt && !(Sent == DeallocateVgprs && B.Into.Target.Generation >= 11))
+  if (Sent == Interrupt)
+    B.emit(forAnyHost(interruptHost));
+  else if (Sent != DeallocateVgprs || B.Into.Target.Generation < 11)
     B.refuse();
 }
 

@@ -50,7 +50,7 @@ static Purpose purposeOf(const isa::Computation &Part) {
       {"v_lshl_add", MovesOrAdds},  {"v_mad_u64", MovesOrAdds},    {"v_mad_i64", MovesOrAdds},
       {"v_mad_co", MovesOrAdds},    {"s_getpc", ReadsPc},          {"s_barrier_signal", Arrives},
       {"*_swap", Exchanges},        {"*_wrxchg", Exchanges},       {"*_storexchg", Exchanges},
-      {"*_cmps", ComparesAndSwaps}, {"*_fcmps", ComparesAndSwaps},
+      {"*_cmps", ComparesAndSwaps}, {"*_fcmps", ComparesAndSwaps}, {"*_gws_", MeetsOtherTeams},
   };
   StringRef Name = isa::nameOf(Part.Operation);
   const auto *Found =

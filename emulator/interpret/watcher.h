@@ -29,6 +29,8 @@ enum class Purpose : uint8_t {
   MovesOrAdds,
   ReadsPc,
   Arrives,
+  /// Global wave sync, which orders waves as an atomic does that each writes and then reads.
+  MeetsOtherTeams,
   Exchanges,
   ComparesAndSwaps,
 };

@@ -60,6 +60,8 @@ struct Launch {
   std::optional<std::chrono::duration<double>> TimeLimit{};
   /// The GPU's. Without it, global wave sync is refused.
   GlobalSync *Sync = nullptr;
+  /// Called when a wave sends an interrupt to the host, if it is not null.
+  void (*OnInterrupt)() = nullptr;
   /// Called at most once, on a thread that runs workgroups. The launch goes on.
   std::function<void(const Fault &)> OnStall{};
 };

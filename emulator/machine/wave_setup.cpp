@@ -216,6 +216,7 @@ void WaveSetup::start(WaveState &Fresh, const std::array<uint32_t, 3> &Extent,
   Fresh.setMode(Mode);
   Fresh.Observer = Parameters.Observer;
   Fresh.Sync = Parameters.Sync;
+  Fresh.OnInterrupt = Parameters.OnInterrupt;
   Fresh.Stack.reset(LaneCount, Parameters.PrivateSegmentSize, Target.MaxWaveScratch / LaneCount,
                     Place);
 }

@@ -47,6 +47,7 @@ struct WaveState {
   Progressions Short;
   Scratch Stack;
   GlobalSync *Sync;
+  void (*OnInterrupt)();
 
   /// Where faults go, and whose they are.
   Outcome *Report;
