@@ -1,4 +1,5 @@
 add_library(code_object STATIC
+  bundles.cpp
   debug_forms.cpp
   image.cpp
   image_reader.cpp

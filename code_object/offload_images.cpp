@@ -84,6 +84,9 @@ static Expected<OffloadContents> readSections(const ElfFile &File, SectionReader
     if (Error Failure = File.getSectionName(Section).moveInto(Name))
       return Failure;
     bool HoldsImages = Name.starts_with(".llvm.offloading");
+    if (Name == ".hip_fatbin")
+      if (Error Failure = Read(Section).moveInto(Contents.Bundles))
+        return Failure;
     if (!HoldsImages && Name != "omp_offloading_entries" && Name != "llvm_offload_entries")
       continue;
     ArrayRef<uint8_t> Bytes;
@@ -140,7 +143,7 @@ std::vector<LoadedObject> findLoadedOffloadObjects() {
                         Info->dlpi_addr,
                         {Info->dlpi_phdr, Info->dlpi_phnum}};
     std::optional<OffloadContents> Contents = expectedToStdOptional(readMappedObject(Object));
-    if (Contents && !Contents->Images.empty())
+    if (Contents && !(Contents->Images.empty() && Contents->Bundles.empty()))
       static_cast<std::vector<LoadedObject> *>(Found)->push_back(
           {*Info->dlpi_name ? Info->dlpi_name : program_invocation_name, std::move(*Contents)});
     return 0;

@@ -4,6 +4,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <string>
 #include <vector>
@@ -17,10 +18,14 @@ struct OffloadImage {
   llvm::StringRef Arch;
   /// 8-byte aligned if the file is. A code object, or bitcode that is yet to be linked.
   llvm::ArrayRef<uint8_t> Bytes;
+  /// What those point into, if the file has them compressed.
+  std::shared_ptr<llvm::MemoryBuffer> Unpacked{};
 };
 
 struct OffloadContents {
   std::vector<OffloadImage> Images;
+  /// HIP's images, for takeBundle(). A library may have gigabytes of them.
+  llvm::ArrayRef<uint8_t> Bundles;
   /// From "omp requires unified_shared_memory".
   bool RequiresUnifiedMemory = false;
 };
@@ -35,8 +40,8 @@ struct LoadedObject {
   OffloadContents Contents;
 };
 
-/// The objects of this process that have images, in load order: the program comes first. Each
-/// object's section table is read from its file; one whose file cannot be read is left out.
+/// The objects of this process that have images or bundles, in load order: the program comes first.
+/// Each object's section table is read from its file; one whose file cannot be read is left out.
 std::vector<LoadedObject> findLoadedOffloadObjects();
 
 } // namespace headroom

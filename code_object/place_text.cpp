@@ -3,6 +3,7 @@
 #include "code_object/region_name.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -11,15 +12,21 @@ namespace headroom {
 
 static constexpr StringLiteral RegionFunction = "the region";
 
-std::string describeKernel(const SourceMap &Sources, const KernelInfo &Kernel) {
-  std::optional<RegionName> Region = parseRegionName(Kernel.Name);
-  if (!Region)
-    return "the kernel " + Kernel.Name.str();
+SourceFrame locateKernel(const SourceMap &Sources, const KernelInfo &Kernel) {
   std::vector<SourceFrame> Frames = Sources.framesAt(Kernel.EntryAddress);
-  if (Frames.empty() || Frames.back().File.empty())
-    return formatv("the target region at line {0} of {1}", Region->Line, Region->Function);
-  return formatv("the target region at {0}:{1} ({2})", Frames.back().File, Region->Line,
-                 Region->Function);
+  SourceFrame Entry = Frames.empty() ? SourceFrame() : Frames.back();
+  if (std::optional<RegionName> Region = parseRegionName(Kernel.Name))
+    return {Region->Function, Entry.File, Region->Line};
+  return {demangle(Kernel.Name), Entry.File, Entry.Line};
+}
+
+std::string describeKernel(const SourceMap &Sources, const KernelInfo &Kernel) {
+  auto [Function, File, Line] = locateKernel(Sources, Kernel);
+  if (!parseRegionName(Kernel.Name))
+    return "the kernel " + Function + (Line ? formatv(" at {0}:{1}", File, Line).str() : "");
+  if (File.empty())
+    return formatv("the target region at line {0} of {1}", Line, Function);
+  return formatv("the target region at {0}:{1} ({2})", File, Line, Function);
 }
 
 std::vector<StackFrame> readStack(const SourceMap &Sources, ArrayRef<uint64_t> Addresses) {

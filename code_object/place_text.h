@@ -5,7 +5,12 @@
 
 namespace headroom {
 
-/// "the target region at tree.c:41 (main)", or as near to that as the image can tell.
+/// Its function is the one around a target region, or else the kernel itself, demangled, with
+/// the line of its first instruction.
+SourceFrame locateKernel(const SourceMap &Sources, const KernelInfo &Kernel);
+
+/// "the target region at tree.c:41 (main)" or "the kernel walk(int) at tree.hip:8", or as near to
+/// that as the image can tell.
 std::string describeKernel(const SourceMap &Sources, const KernelInfo &Kernel);
 
 /// Addresses are the image's: an instruction's, and then those of the calls that led to it. Code

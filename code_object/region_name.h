@@ -17,6 +17,9 @@ struct RegionName {
 /// Reads "__omp_offloading_<device>_<file>_<function>_l<line>". Other names give nothing.
 std::optional<RegionName> parseRegionName(llvm::StringRef KernelName);
 
+/// Whether it is one of those that HIP's runtime launches to copy and fill memory.
+inline bool isHipsOwnKernel(llvm::StringRef Name) { return Name.starts_with("__amd_rocclr_"); }
+
 /// Demangled, and without the ".internalized" and the like that the optimizer adds to its copies.
 std::string sourceName(llvm::StringRef SymbolName);
 

@@ -1,5 +1,6 @@
 // `headroom inspect`: prints an inspection for people, or as JSON.
 
+#include "code_object/region_name.h"
 #include "support/json_text.h"
 #include "tools/command.h"
 #include "tools/inspection.h"
@@ -50,9 +51,10 @@ static void printKernel(const InspectedKernel &Kernel) {
   const KernelInfo &Info = Kernel.Info;
   outs() << '\n';
   printHeading("  " + Info.Name);
-  if (Kernel.Region)
-    outs() << formatv("    source     {0}, line {1}\n", Kernel.Region->Function,
-                      Kernel.Region->Line);
+  if (Kernel.Source.Line)
+    outs() << formatv("    source     {0}, line {1}\n", Kernel.Source.Function, Kernel.Source.Line);
+  else if (Kernel.Source.Function != Info.Name)
+    outs() << "    source     " << Kernel.Source.Function << '\n';
   outs() << formatv("    mode       {0}, wave{1}\n", Kernel.Mode, Info.waveSize())
          << formatv("    registers  {0} scalar, {1} vector, {2} accumulation\n",
                     Info.Metadata.ScalarRegisters, Info.Metadata.VectorRegisters,
@@ -96,11 +98,12 @@ static json::Value occupancyAsJson(const Occupancy &Fits) {
 
 static json::Value kernelAsJson(const InspectedKernel &Kernel) {
   const KernelInfo &Info = Kernel.Info;
-  const std::optional<RegionName> &Region = Kernel.Region;
+  const SourceFrame &Source = Kernel.Source;
+  bool IsPlaced = Source.Line || Source.Function != Info.Name;
   return json::Object{
       {"name", json::fixUTF8(Info.Name)},
-      {"function", Region ? json::Value(json::fixUTF8(Region->Function)) : nullptr},
-      {"line", Region ? json::Value(Region->Line) : nullptr},
+      {"function", IsPlaced ? json::Value(json::fixUTF8(Source.Function)) : nullptr},
+      {"line", Source.Line ? json::Value(Source.Line) : nullptr},
       {"mode", Kernel.Mode},
       {"wave_size", Info.waveSize()},
       {"scalar_registers", Info.Metadata.ScalarRegisters},

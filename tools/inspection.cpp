@@ -1,7 +1,8 @@
 #include "tools/inspection.h"
 
+#include "code_object/bundles.h"
 #include "code_object/kernel_environment.h"
-#include "code_object/offload_images.h"
+#include "code_object/place_text.h"
 #include "emulator/coverage.h"
 #include "isa/processor.h"
 #include "stack/analysis.h"
@@ -59,12 +60,13 @@ static InspectedImage inspectImage(const Image &Code) {
   if (Modelled)
     Result.UnsupportedInstructions = unsupportedInstructions(Code, *Modelled);
 
+  SourceMap Sources(Code);
   StackAnalysis Stacks(Code);
   DeclaredStacks Declared = readDeclaredStacks(Code);
   for (const KernelInfo &Kernel : Code.kernels()) {
     InspectedKernel &Next = Result.Kernels.emplace_back();
     Next.Info = Kernel;
-    Next.Region = parseRegionName(Kernel.Name);
+    Next.Source = locateKernel(Sources, Kernel);
     Next.Mode = executionMode(Code, Kernel);
     if (Modelled)
       Next.Resident = occupancyOf(Kernel, *Modelled);
@@ -79,22 +81,27 @@ static InspectedImage inspectImage(const Image &Code) {
   return Result;
 }
 
-static Expected<std::vector<ArrayRef<uint8_t>>> findCodeObjects(ArrayRef<uint8_t> File) {
+static Expected<std::vector<OffloadImage>> findCodeObjects(ArrayRef<uint8_t> File) {
   if (Image::hasAmdgpuHeader(File))
-    return std::vector{File};
-  Expected<OffloadContents> Contents = readOffloadContents(File);
+    return std::vector<OffloadImage>{{.Triple = "", .Arch = "", .Bytes = File}};
+  Expected<OffloadContents> Contents = beginsWithBundle(File)
+                                           ? OffloadContents{.Images = {}, .Bundles = File}
+                                           : readOffloadContents(File);
   if (!Contents)
     return createStringError(toString(Contents.takeError()) +
                              "\n  give a whole program, shared library or AMDGPU code object");
+  while (!Contents->Bundles.empty())
+    if (Error Failure = takeBundle(Contents->Bundles, Contents->Images))
+      return createStringError(toString(std::move(Failure)) + "\n  build or copy the file again");
 
-  std::vector<ArrayRef<uint8_t>> Found;
+  std::vector<OffloadImage> Found;
   for (const OffloadImage &Each : Contents->Images) {
     if (!Each.Triple.starts_with("amdgcn"))
       continue;
     if (identify_magic(toStringRef(Each.Bytes)) == file_magic::bitcode)
       return createStringError("its device code is still LLVM bitcode\n"
                                "  link it, without -fopenmp-target-jit, and inspect the result");
-    Found.push_back(Each.Bytes);
+    Found.push_back(Each);
   }
   if (Found.empty())
     return createStringError("it has no image for an AMD GPU\n"
@@ -103,16 +110,16 @@ static Expected<std::vector<ArrayRef<uint8_t>>> findCodeObjects(ArrayRef<uint8_t
 }
 
 Expected<std::vector<InspectedImage>> inspect(ArrayRef<uint8_t> File) {
-  Expected<std::vector<ArrayRef<uint8_t>>> CodeObjects = findCodeObjects(File);
+  Expected<std::vector<OffloadImage>> CodeObjects = findCodeObjects(File);
   if (!CodeObjects)
     return CodeObjects.takeError();
 
   std::vector<InspectedImage> Images;
-  for (ArrayRef<uint8_t> Bytes : *CodeObjects) {
-    Expected<Image> Code = Image::read(Bytes);
+  for (const OffloadImage &Each : *CodeObjects) {
+    Expected<Image> Code = Image::read(Each.Bytes);
     if (!Code)
       return createStringError(toString(Code.takeError()) + "\n  build or copy the file again");
-    Images.push_back(inspectImage(*Code));
+    Images.emplace_back(inspectImage(*Code)).Unpacked = Each.Unpacked;
   }
   return Images;
 }

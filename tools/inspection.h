@@ -1,10 +1,11 @@
 // What `headroom inspect` finds in a file.
 #pragma once
 
-#include "code_object/image.h"
-#include "code_object/region_name.h"
+#include "code_object/source_map.h"
 #include "tools/occupancy.h"
 #include "tools/stack_reasons.h"
+
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <optional>
 #include <set>
@@ -15,7 +16,7 @@ namespace headroom::tools {
 
 struct InspectedKernel {
   KernelInfo Info;
-  std::optional<RegionName> Region;
+  SourceFrame Source;
   llvm::StringRef Mode;
   /// Unset for a processor that is not known.
   std::optional<Occupancy> Resident;
@@ -39,6 +40,8 @@ struct InspectedImage {
   /// Unset if the software GPU does not model the processor.
   std::optional<std::set<std::string>> UnsupportedInstructions;
   std::vector<InspectedKernel> Kernels;
+  /// As in OffloadImage.
+  std::shared_ptr<llvm::MemoryBuffer> Unpacked{};
 };
 
 /// File is a program, shared library or code object, and the result points into it. A file without

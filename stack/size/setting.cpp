@@ -16,7 +16,8 @@ bool StackSetting::matches(StringRef KernelName) const {
   if (Pattern.empty() || Fits(KernelName))
     return true;
   std::optional<RegionName> Region = parseRegionName(KernelName);
-  return Region && Fits(StringRef(Region->Function).split('(').first);
+  std::string Function = Region ? Region->Function : sourceName(KernelName);
+  return Fits(StringRef(Function).split('(').first);
 }
 
 std::string StackSetting::origin() const {

@@ -18,7 +18,7 @@ struct StackSetting {
   /// Not 0 for a size that the source declares, which has no pattern.
   unsigned Line = 0;
 
-  /// Tries the kernel's whole name, and the name of the function around its region.
+  /// Tries the kernel's whole name, and that of its function, or of the one around its region.
   bool matches(llvm::StringRef KernelName) const;
   /// For messages: "LIBOMPTARGET_STACK_SIZE", "HEADROOM_KERNEL_STACK's *walk*" or
   /// "HEADROOM_STACK at line 12".

@@ -1,5 +1,6 @@
 // Corrupt input gives an error, or a result that keeps every promise of its header.
 
+#include "code_object/bundles.h"
 #include "code_object/elf_file.h"
 #include "code_object/image.h"
 #include "code_object/source_map.h"
@@ -99,6 +100,35 @@ TEST(Mutation, OfAProgram) {
     if (std::optional Contents = expectedToStdOptional(readOffloadContents(Bytes)))
       for (const OffloadImage &Each : Contents->Images)
         EXPECT_TRUE(liesWithin(Each.Bytes, Bytes));
+  }
+}
+
+TEST(Mutation, OfABundle) {
+  std::vector<uint8_t> Sound;
+  auto Add = [&](StringRef Text) { append_range(Sound, Text); };
+  auto AddWord = [&](uint64_t Word) { Add({reinterpret_cast<const char *>(&Word), sizeof Word}); };
+  constexpr StringLiteral Target = "hipv4-amdgcn-amd-amdhsa--gfx90a:xnack+";
+  Add("__CLANG_OFFLOAD_BUNDLE__");
+  for (uint64_t Word : {1UL, 56 + Target.size(), 4UL, Target.size()})
+    AddWord(Word);
+  Add(Target);
+  Add("code");
+
+  ArrayRef<uint8_t> Rest = Sound;
+  std::vector<OffloadImage> Images;
+  ASSERT_FALSE(errorToBool(takeBundle(Rest, Images)));
+  EXPECT_TRUE(Rest.empty());
+  EXPECT_EQ(Images.at(0).Arch, "gfx90a:xnack+");
+  EXPECT_EQ(toStringRef(Images.at(0).Bytes), "code");
+
+  std::mt19937_64 Random(GTEST_FLAG_GET(random_seed));
+  for (unsigned Round = 0; Round < MutantCount; ++Round) {
+    std::vector<uint8_t> Bytes = Sound;
+    Bytes[Random() % Bytes.size()] = Random();
+    Images.clear();
+    consumeError(takeBundle(Rest = Bytes, Images));
+    for (const OffloadImage &Each : Images)
+      EXPECT_TRUE(liesWithin(Each.Bytes, Bytes));
   }
 }
 
