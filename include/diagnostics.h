@@ -122,10 +122,14 @@ struct Table {
 
   /// Null unless the program is being checked.
   const CheckHooks *(*Checks)() = nullptr;
+
+  /// As ObserveKernels, for one queue, until that is destroyed. The other observer hears no more of
+  /// it.
+  void (*ObserveQueue)(const hsa_queue_t *Queue, KernelObserver Observer, void *Context) = nullptr;
 };
 
 /// Raised by any change to this file's layouts. So far, each has only added to their ends.
-inline constexpr uint32_t Version = 4;
+inline constexpr uint32_t Version = 5;
 
 /// The runtime exports a TableGetter under this name. It returns null for a version that it lacks.
 inline constexpr char TableGetterName[] = "headroom_diagnostics";

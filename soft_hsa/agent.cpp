@@ -20,6 +20,8 @@ Agent::Agent(unsigned Index, TargetId Id, const Injection &Inject)
       HasHostAtomics(!Inject.NoAtomics), AdmitsPeers(!Inject.NoPeers),
       Pools{{this, HSA_AMD_SEGMENT_GLOBAL, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED,
              Inject.memoryBytes(uint64_t{Model->MemoryGiB} << 30)},
+            {this, HSA_AMD_SEGMENT_GLOBAL, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED,
+             Inject.memoryBytes(uint64_t{Model->MemoryGiB} << 30)},
             {this, HSA_AMD_SEGMENT_GROUP, 0, Model->LdsBytes}} {}
 
 bool Agent::runs(const TargetId &Code) const {

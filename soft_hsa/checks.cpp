@@ -59,9 +59,13 @@ std::unique_ptr<emulator::Watcher> Checks::watch(const LoadedSymbol &Kernel,
     Found.Function = Region ? Region->Function : demangle(Info.Name);
     reportFinding(Found);
   };
-  return emulator::check::makeChecker(Known, Parameters,
-                                      {Watch::get().Checks, Notes ? Home.Base + Notes->Address : 0,
-                                       Info.Descriptor.kernarg_size, Tell});
+  // The races in HIP's own kernels are not the program's to mend. Values still pass through them.
+  CheckSet Wanted = Watch::get().Checks;
+  if (isHipsOwnKernel(Info.Name))
+    Wanted.Bits &= ~CheckSet::of(Check::Races).Bits;
+  return emulator::check::makeChecker(
+      Known, Parameters,
+      {Wanted, Notes ? Home.Base + Notes->Address : 0, Info.Descriptor.kernarg_size, Tell});
 }
 
 void Checks::checkResult(uint64_t Address, uint64_t Bytes, const CheckHooks::Construct &Copying) {

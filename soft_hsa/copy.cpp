@@ -70,20 +70,34 @@ static CopyRing &ringFor(System &Runtime, const Agent &To, const Agent &From, ui
   return &To == &From && Size >= LeastForKernel ? Sender.Within : Sender.Outward;
 }
 
-void copyLater(System &Runtime, const Agent &To, uint64_t Destination, const Agent &From,
-               uint64_t Source, uint64_t Size, SignalList Dependencies, Signal &Completion) {
+static std::optional<uint64_t> copyRows(MemoryMap &Memory, const Agent &Engine, const Rows &Block) {
+  for (uint64_t Layer = 0; Layer < Block.Depth; ++Layer)
+    for (uint64_t Row = 0; Row < Block.Height; ++Row) {
+      auto Start = [&](const Rows::Side &Of) {
+        return Of.Address + Layer * Of.LayerPitch + Row * Of.RowPitch;
+      };
+      if (auto Stop =
+              copyNow(Memory, {Engine, Start(Block.Destination), Start(Block.Source), Block.Size}))
+        return Stop;
+    }
+  return std::nullopt;
+}
+
+void copyLater(System &Runtime, const Agent &To, const Agent &From, const Rows &Block,
+               SignalList Dependencies, Signal &Completion) {
   refuseAfterFork();
-  Copy Job{From.isGpu() ? From : To, Destination, Source, Size};
-  auto Run = [Shared = Runtime.shared_from_this(), Job, &Completion] {
+  const Agent &Engine = From.isGpu() ? From : To;
+  auto Run = [Shared = Runtime.shared_from_this(), &Engine, Block, &Completion] {
     uint64_t Start = Shared->ProfileCopies ? timestamp() : 0;
-    if (std::optional<uint64_t> Address = copyNow(Shared->Memory, Job)) {
-      Shared->Reports.raiseMemoryFault(Job.Engine, *Address, /*IsReadOnly=*/false);
+    if (std::optional<uint64_t> Address = copyRows(Shared->Memory, Engine, Block)) {
+      Shared->Reports.raiseMemoryFault(Engine, *Address, /*IsReadOnly=*/false);
       return false;
     }
     Completion.complete(Start);
     return true;
   };
   constexpr uint64_t MostForBrief = 64 << 10;
+  uint64_t Size = Block.Size * Block.Height * Block.Depth;
   Length Takes = Size <= MostForBrief ? Length::Brief : Length::Any;
   ringFor(Runtime, To, From, Size).submit(std::move(Dependencies), Takes, std::move(Run));
 }

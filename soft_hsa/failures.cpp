@@ -13,18 +13,24 @@ void explainToUser(const llvm::Twine &Message) {
   tellUser(Message + rankLine());
 }
 
-void Failures::setObserver(diagnostics::KernelObserver Callback, void *Context) {
+void Failures::setObserver(const hsa_queue_t *Ring, diagnostics::KernelObserver Callback,
+                           void *Context) {
   std::lock_guard Lock(Mutex);
-  Observer = {Callback, Context};
+  if (Callback)
+    Observers[Ring] = {Callback, Context};
+  else
+    Observers.erase(Ring);
 }
 
 bool Failures::notifyObserver(const diagnostics::KernelReport &Report) const {
   std::unique_lock Lock(Mutex);
-  auto [Callback, Context] = Observer;
+  auto Found = Observers.find(Observers.contains(Report.Queue) ? Report.Queue : nullptr);
+  if (Found == Observers.end())
+    return false;
+  auto [Callback, Context] = Found->second;
   Lock.unlock();
-  if (Callback)
-    Callback(Report, Context);
-  return Callback != nullptr;
+  Callback(Report, Context);
+  return true;
 }
 
 void Failures::addEventHandler(hsa_amd_system_event_callback_t Callback, void *Context) {

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/Twine.h"
 
+#include <map>
 #include <mutex>
 
 namespace headroom::soft_hsa {
@@ -16,7 +17,8 @@ void explainToUser(const llvm::Twine &Message);
 /// Any thread may call.
 class Failures {
 public:
-  void setObserver(diagnostics::KernelObserver Callback, void *Context);
+  /// Ring is null for all queues that have no observer of their own. A null Callback removes one.
+  void setObserver(const hsa_queue_t *Ring, diagnostics::KernelObserver Callback, void *Context);
   /// Returns false if no client observes kernels, so that explaining is left to us.
   bool notifyObserver(const diagnostics::KernelReport &Report) const;
 
@@ -30,7 +32,7 @@ private:
   void raise(const hsa_amd_event_t &Event, const char *Name) const;
 
   mutable std::mutex Mutex;
-  std::pair<diagnostics::KernelObserver, void *> Observer{};
+  std::map<const hsa_queue_t *, std::pair<diagnostics::KernelObserver, void *>> Observers;
   std::vector<std::pair<hsa_amd_system_event_callback_t, void *>> EventHandlers;
 };
 

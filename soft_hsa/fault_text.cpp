@@ -1,6 +1,7 @@
 #include "soft_hsa/fault_text.h"
 
 #include "code_object/place_text.h"
+#include "code_object/region_name.h"
 #include "emulator/machine/access_text.h"
 #include "emulator/machine/launch.h"
 #include "support/host_limits.h"
@@ -113,14 +114,14 @@ static std::string locate(const diagnostics::Fault &Found, const SourceMap &Code
 
 std::string explainStall(const diagnostics::Fault &Stall, const SourceMap &Code,
                          const KernelInfo &Kernel) {
-  return "warning: kernel " + Kernel.Name.str() + " seems to hang" + locate(Stall, Code) +
+  return "warning: kernel " + sourceName(Kernel.Name) + " seems to hang" + locate(Stall, Code) +
          "\n  only the host or another kernel can end that. The threads of a wave run in step, so "
          "one cannot wait in a loop for another: put a barrier between them";
 }
 
 std::string explainReport(const diagnostics::KernelReport &Report, const SourceMap *Code,
                           const KernelInfo *Kernel) {
-  std::string Subject = Kernel ? "kernel " + Kernel->Name.str() : "a packet";
+  std::string Subject = Kernel ? "kernel " + sourceName(Kernel->Name) : "a packet";
   if (Report.Refusal)
     return formatv("the software GPU refused {0}: {1}", Subject, Report.Refusal);
 

@@ -11,7 +11,12 @@ namespace headroom::soft_hsa {
 class GpuView final : public emulator::AddressSpace {
 public:
   GpuView(const MemoryMap &Memory, const Agent &Gpu) : Memory(Memory), Gpu(Gpu) {}
-  Region find(uint64_t Address) const override { return Memory.find(Gpu, Address); }
+  Region find(uint64_t Address) const override {
+    Region Found = Memory.find(Gpu, Address);
+    return Found.Rights == Region::Access::None && Found.Begin == Found.End
+               ? Signal::findForKernel(Address)
+               : Found;
+  }
   using AddressSpace::invalidateCachedRegions;
 
 private:

@@ -1,5 +1,6 @@
 #include "soft_hsa/kernel_run.h"
 
+#include "code_object/region_name.h"
 #include "emulator/machine/scratch.h"
 #include "soft_hsa/fault_record.h"
 #include "soft_hsa/fault_text.h"
@@ -31,11 +32,12 @@ PacketEnd routeOf(const diagnostics::Fault &Failure) {
 
 } // namespace
 
-KernelRun::KernelRun(System &Runtime, const Agent &Gpu, const hsa_queue_t &Ring, uint64_t PacketId,
+KernelRun::KernelRun(System &Runtime, const Agent &Gpu, const hsa_queue_t &Ring,
+                     const hsa_queue_t &Handle, uint64_t PacketId,
                      const hsa_kernel_dispatch_packet_t &Packet)
-    : Runtime(Runtime), Gpu(Gpu), Packet(Packet), Number(++Runtime.Dispatches),
+    : Runtime(Runtime), Gpu(Gpu), Ring(Ring), Packet(Packet), Number(++Runtime.Dispatches),
       Kernel(Runtime.Kernels.find(Packet.kernel_object)),
-      Report{.Queue = &Ring, .PacketId = PacketId, .Packet = &Packet}, Refused(check()) {
+      Report{.Queue = &Handle, .PacketId = PacketId, .Packet = &Packet}, Refused(check()) {
   if (Refused)
     return;
   emulator::Launch Wanted = launch();
@@ -43,11 +45,13 @@ KernelRun::KernelRun(System &Runtime, const Agent &Gpu, const hsa_queue_t &Ring,
     Wanted.Scratch = mapAdjoiningStacks();
   if (Runtime.Checking)
     Wanted.Watch = (Checker = Runtime.Checking->watch(*Kernel, Wanted)).get();
-  else if (Runtime.Profiling)
+  else if (Runtime.Profiling && isProgramsOwn())
     Wanted.Watch = &Counter.emplace();
   if (!Refused)
     Work.emplace(Wanted);
 }
+
+bool KernelRun::isProgramsOwn() const { return !isHipsOwnKernel(Kernel->Kernel->Name); }
 
 emulator::ScratchMemory KernelRun::mapAdjoiningStacks() {
   constexpr uint64_t MostBytes = 1 << 30;
@@ -72,7 +76,6 @@ std::optional<Refusal> KernelRun::check() const {
 }
 
 emulator::Launch KernelRun::launch() const {
-  const hsa_queue_t &Ring = *Report.Queue;
   return {.Code = &*Kernel->Owner->Instructions,
           .Memory = &Runtime.stateOf(Gpu).View,
           .Descriptor = Kernel->Kernel->Descriptor,
@@ -88,6 +91,7 @@ emulator::Launch KernelRun::launch() const {
           .DispatchId = Report.PacketId,
           .TimeLimit = Runtime.Wanted.Timeout,
           .Sync = &Runtime.stateOf(Gpu).Sync,
+          .OnInterrupt = Signal::readMailboxes,
           .OnStall = [this](const emulator::Fault &Where) { warnOfStall(Where); }};
 }
 
@@ -129,7 +133,7 @@ PacketEnd KernelRun::run() {
   if (Gpu.hasXnack())
     Runtime.Memory.forgetHostMappings();
   uint64_t Start = timestamp();
-  if (Watch::get().isOn() && !Runtime.HasLaunched.exchange(true))
+  if (Watch::get().isOn() && isProgramsOwn() && !Runtime.HasLaunched.exchange(true))
     Watch::get().claim(record::Launched);
   shareWork(Checker || Counter ? 1 : Work->workgroupCount(), [this] { Work->work(); });
   Report.Nanoseconds = timestamp() - Start;

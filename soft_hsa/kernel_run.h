@@ -22,9 +22,10 @@ struct PacketEnd {
 
 class KernelRun {
 public:
-  /// Packet is a copy of the one at PacketId in Ring, and must outlive this.
-  KernelRun(System &Runtime, const Agent &Gpu, const hsa_queue_t &Ring, uint64_t PacketId,
-            const hsa_kernel_dispatch_packet_t &Packet);
+  /// Packet is a copy of the one at PacketId in Ring, and must outlive this. The client knows the
+  /// queue as Handle.
+  KernelRun(System &Runtime, const Agent &Gpu, const hsa_queue_t &Ring, const hsa_queue_t &Handle,
+            uint64_t PacketId, const hsa_kernel_dispatch_packet_t &Packet);
 
   /// Replaces the queue's scratch with enough for this, or has run() refuse the packet.
   void obtainScratch(HeldScratch &Held);
@@ -37,6 +38,7 @@ public:
 
 private:
   std::optional<Refusal> check() const;
+  bool isProgramsOwn() const;
   emulator::Launch launch() const;
   emulator::ScratchMemory mapAdjoiningStacks();
   PacketEnd report(const emulator::Outcome &Result);
@@ -45,6 +47,7 @@ private:
 
   System &Runtime;
   const Agent &Gpu;
+  const hsa_queue_t &Ring;
   const hsa_kernel_dispatch_packet_t &Packet;
   const uint64_t Number;
   const std::shared_ptr<const LoadedSymbol> Kernel;

@@ -1,5 +1,6 @@
 #include "soft_hsa/packet_rules.h"
 
+#include "code_object/region_name.h"
 #include "soft_hsa/agent.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -35,6 +36,9 @@ static std::optional<Refusal> checkGrid(const hsa_kernel_dispatch_packet_t &Pack
   // The compiler budgets registers and drops barriers by the wave, so whole waves are what counts.
   uint64_t Limit = std::min<uint64_t>(
       MaxWorkgroupSize, llvm::alignTo(Kernel.Metadata.MaxWorkgroupSize, Kernel.waveSize()));
+  // HIP launches its own copy kernels with more than it has compiled them for.
+  if (isHipsOwnKernel(Kernel.Name))
+    Limit = MaxWorkgroupSize;
   uint64_t Size = uint64_t{Group[0]} * Group[1] * Group[2];
   if (Size > Limit)
     return Refusal{HSA_STATUS_ERROR_INVALID_ARGUMENT,

@@ -1,5 +1,6 @@
 #include "soft_hsa/queue.h"
 
+#include "emulator/machine/registers.h"
 #include "soft_hsa/host_mistakes.h"
 
 #include <cstring>
@@ -20,6 +21,14 @@ std::atomic_ref<uint64_t> readIndex(const hsa_queue_t *Ring) {
   return sharedIndex(reinterpret_cast<const amd_queue_t *>(Ring)->read_dispatch_id);
 }
 
+hsa_kernel_dispatch_packet_t &slotAt(const hsa_queue_t *Ring, uint64_t Id) {
+  return static_cast<hsa_kernel_dispatch_packet_t *>(Ring->base_address)[Id % Ring->size];
+}
+
+std::atomic_ref<uint16_t> headerAt(const hsa_queue_t *Ring, uint64_t Id) {
+  return std::atomic_ref(slotAt(Ring, Id).header);
+}
+
 std::shared_ptr<Queue> Queue::create(System &Runtime, const Agent &Gpu, uint32_t Size,
                                      hsa_queue_type32_t Type, ErrorHandler OnError) {
   static std::atomic<uint64_t> NextId = 0;
@@ -34,6 +43,8 @@ std::shared_ptr<Queue> Queue::create(System &Runtime, const Agent &Gpu, uint32_t
   auto Fresh = std::make_shared<Queue>(Runtime, Gpu, *Shared, OnError);
   Signal &Doorbell =
       Signal::createDoorbell([Self = Fresh.get()](uint64_t Id) { Self->ringDoorbell(Id); });
+  Shared->group_segment_aperture_base_hi = emulator::SharedAperture;
+  Shared->private_segment_aperture_base_hi = emulator::PrivateAperture;
   Shared->hsa_queue = {.type = Type,
                        .features = HSA_QUEUE_FEATURE_KERNEL_DISPATCH,
                        .base_address = reinterpret_cast<void *>(Address + PageSize),
@@ -43,7 +54,7 @@ std::shared_ptr<Queue> Queue::create(System &Runtime, const Agent &Gpu, uint32_t
                        .id = NextId++};
   std::memset(Shared->hsa_queue.base_address, 0, Size * PacketSize);
   for (uint32_t Slot = 0; Slot < Size; ++Slot)
-    Fresh->headerAt(Slot).store(HSA_PACKET_TYPE_INVALID, std::memory_order_relaxed);
+    headerAt(Fresh->ring(), Slot).store(HSA_PACKET_TYPE_INVALID, std::memory_order_relaxed);
   return Fresh;
 }
 
@@ -53,13 +64,9 @@ void Queue::close() {
   suspend();
   KernelEnded.wait(Lock, [this] { return llvm::none_of(Packets, std::mem_fn(&Packet::Running)); });
   Runtime->stateOf(Gpu).Scratch.giveBack(Scratch);
+  Runtime->Reports.setObserver(Handle, nullptr, nullptr);
   Signal::from(ring()->doorbell_signal)->destroy();
   Runtime->Memory.free(reinterpret_cast<uint64_t>(&Shared));
-}
-
-std::atomic_ref<uint16_t> Queue::headerAt(uint64_t Id) const {
-  auto *Slots = static_cast<hsa_kernel_dispatch_packet_t *>(ring()->base_address);
-  return std::atomic_ref(Slots[Id % ring()->size].header);
 }
 
 void Queue::ringDoorbell(uint64_t Id) {
@@ -72,13 +79,11 @@ void Queue::ringDoorbell(uint64_t Id) {
 
 /// Stops at a slot that another producer has yet to publish: its own doorbell will follow.
 void Queue::readPackets() {
-  const auto *Slots = static_cast<const hsa_kernel_dispatch_packet_t *>(ring()->base_address);
   for (; Read < Announced && Packets.size() < ring()->size; ++Read) {
-    if ((headerAt(Read).load(std::memory_order_acquire) & 0xff) == HSA_PACKET_TYPE_INVALID)
+    if ((headerAt(ring(), Read).load(std::memory_order_acquire) & 0xff) == HSA_PACKET_TYPE_INVALID)
       return;
-    Packets.push_back({.Id = Read,
-                       .Place = Scheduler::get().takeTicket(),
-                       .Dispatch = Slots[Read % ring()->size]});
+    Packets.push_back(
+        {.Id = Read, .Place = Scheduler::get().takeTicket(), .Dispatch = slotAt(ring(), Read)});
   }
 }
 
@@ -110,12 +115,22 @@ void Queue::launch(Packet &Next) {
     explainToUser("the software GPU refused a packet: " + Reason);
     fail({HSA_STATUS_ERROR_INVALID_PACKET_FORMAT});
   };
-  auto IsStale = [](hsa_signal_t Handle) { return Handle.handle && !Signal::from(Handle); };
+  auto IsStale = [](hsa_signal_t Given) { return Given.handle && !Signal::from(Given); };
 
   if (IsStale(Next.Dispatch.completion_signal))
     return Refuse("its completion signal was destroyed");
   if (Next.type() == HSA_PACKET_TYPE_KERNEL_DISPATCH)
     return Post();
+  if (Next.isValueBarrier()) {
+    const hsa_amd_barrier_value_packet_t &Given = Next.ValueBarrier;
+    if (IsStale(Given.signal))
+      return Refuse("the signal that it depends on was destroyed");
+    IsHeldBack = true;
+    Signal *Awaited = Signal::from(Given.signal);
+    SignalCondition Wanted{static_cast<hsa_signal_condition_t>(Given.cond), Given.value,
+                           Given.mask};
+    return Awaited ? Awaited->watch(Wanted, [Post](auto) { Post(); }) : Post();
+  }
   if (Next.type() != HSA_PACKET_TYPE_BARRIER_AND && Next.type() != HSA_PACKET_TYPE_BARRIER_OR)
     return Refuse("type " + llvm::Twine(Next.type()) + " is neither a dispatch nor a barrier");
   if (llvm::any_of(Next.Barrier.dep_signal, IsStale))
@@ -123,8 +138,8 @@ void Queue::launch(Packet &Next) {
 
   IsHeldBack = true;
   SignalList Dependencies;
-  for (hsa_signal_t Handle : Next.Barrier.dep_signal)
-    if (Signal *Awaited = Signal::from(Handle))
+  for (hsa_signal_t Each : Next.Barrier.dep_signal)
+    if (Signal *Awaited = Signal::from(Each))
       Dependencies.push_back(Awaited);
   if (Next.type() == HSA_PACKET_TYPE_BARRIER_AND)
     afterAll(std::move(Dependencies), std::move(Post));
@@ -158,7 +173,7 @@ void Queue::execute(Packet &Next) {
 }
 
 PacketEnd Queue::dispatch(Packet &Next, std::unique_lock<std::mutex> &Lock) {
-  KernelRun Run(*Runtime, Gpu, *ring(), Next.Id, Next.Dispatch);
+  KernelRun Run(*Runtime, Gpu, *ring(), *Handle, Next.Id, Next.Dispatch);
   if (Next.NeedsScratch)
     Run.obtainScratch(Scratch);
   bool HasScratchOnce = Next.NeedsScratch && !Scratch.Grant.IsKept;
@@ -183,7 +198,7 @@ PacketEnd Queue::dispatch(Packet &Next, std::unique_lock<std::mutex> &Lock) {
 void Queue::retire(Packet &Finished) {
   Finished.Done = true;
   for (; !Packets.empty() && Packets.front().Done; Packets.pop_front()) {
-    headerAt(Packets.front().Id).store(HSA_PACKET_TYPE_INVALID, std::memory_order_relaxed);
+    headerAt(ring(), Packets.front().Id).store(HSA_PACKET_TYPE_INVALID, std::memory_order_relaxed);
     readIndex(ring()).store(Packets.front().Id + 1, std::memory_order_release);
   }
 }
@@ -205,7 +220,7 @@ void Queue::fail(const PacketEnd &End) {
     if (Self->Closed)
       return;
     if (Self->OnError.Callback)
-      return Self->OnError.Callback(Status, Self->ring(), Self->OnError.Context);
+      return Self->OnError.Callback(Status, Self->Handle, Self->OnError.Context);
     explainToUser("a queue without an error callback failed, so the program ends");
     std::abort();
   });

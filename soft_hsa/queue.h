@@ -13,6 +13,10 @@ namespace headroom::soft_hsa {
 std::atomic_ref<uint64_t> writeIndex(const hsa_queue_t *Ring);
 std::atomic_ref<uint64_t> readIndex(const hsa_queue_t *Ring);
 
+/// The header of the slot for a packet. Whoever stores a valid one publishes the rest.
+std::atomic_ref<uint16_t> headerAt(const hsa_queue_t *Ring, uint64_t Id);
+hsa_kernel_dispatch_packet_t &slotAt(const hsa_queue_t *Ring, uint64_t Id);
+
 /// Packets are read when the doorbell rings and launched in order. A packet with the barrier bit
 /// waits for all before it, and a barrier packet holds back all after it. A dispatch that needs
 /// more scratch than the queue has waits too, and holds back the others if the queue may not keep
@@ -31,7 +35,8 @@ public:
   static std::shared_ptr<Queue> create(System &Runtime, const Agent &Gpu, uint32_t Size,
                                        hsa_queue_type32_t Type, ErrorHandler OnError);
   Queue(System &Runtime, const Agent &Gpu, amd_queue_t &Shared, ErrorHandler OnError)
-      : Runtime(Runtime.shared_from_this()), Gpu(Gpu), Shared(Shared), OnError(OnError) {}
+      : Handle(&Shared.hsa_queue), Runtime(Runtime.shared_from_this()), Gpu(Gpu), Shared(Shared),
+        OnError(OnError) {}
 
   hsa_queue_t *ring() const { return &Shared.hsa_queue; }
 
@@ -39,6 +44,8 @@ public:
   void close();
 
   std::atomic<bool> Profiling = false;
+  /// What the client holds, and is told in callbacks. It differs for an intercepted queue.
+  hsa_queue_t *Handle;
 
 private:
   struct Packet {
@@ -48,16 +55,20 @@ private:
     union {
       hsa_kernel_dispatch_packet_t Dispatch;
       hsa_barrier_and_packet_t Barrier;
+      hsa_amd_barrier_value_packet_t ValueBarrier;
     };
     bool NeedsScratch = false;
     bool Done = false;
     KernelRun *Running = nullptr;
 
     unsigned type() const { return Dispatch.header & 0xff; }
+    bool isValueBarrier() const {
+      return type() == HSA_PACKET_TYPE_VENDOR_SPECIFIC &&
+             ValueBarrier.header.AmdFormat == HSA_AMD_PACKET_TYPE_BARRIER_VALUE;
+    }
     bool hasBarrierBit() const { return Dispatch.header >> HSA_PACKET_HEADER_BARRIER & 1; }
   };
 
-  std::atomic_ref<uint16_t> headerAt(uint64_t Id) const;
   void ringDoorbell(uint64_t Id);
   void execute(Packet &Next);
   // These are called with Mutex held.

@@ -5,15 +5,13 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <utility>
+#include <vector>
 
 namespace headroom::soft_hsa {
 
 /// Any thread may call.
 template <typename Object> class Registry {
 public:
-  using Entries = std::map<uint64_t, std::shared_ptr<Object>>;
-
   void add(uint64_t Handle, std::shared_ptr<Object> Fresh) {
     std::lock_guard Lock(Mutex);
     Objects[Handle] = std::move(Fresh);
@@ -39,14 +37,18 @@ public:
     return Node ? std::move(Node.mapped()) : nullptr;
   }
 
-  Entries takeAll() {
+  std::vector<uint64_t> handles() const {
     std::lock_guard Lock(Mutex);
-    return std::exchange(Objects, {});
+    std::vector<uint64_t> All;
+    All.reserve(Objects.size());
+    for (const auto &Each : Objects)
+      All.push_back(Each.first);
+    return All;
   }
 
 private:
   mutable std::mutex Mutex;
-  Entries Objects;
+  std::map<uint64_t, std::shared_ptr<Object>> Objects;
 };
 
 } // namespace headroom::soft_hsa

@@ -1,7 +1,7 @@
 #include "soft_hsa/settings.h"
 
+#include "code_object/bundles.h"
 #include "code_object/image.h"
-#include "code_object/offload_images.h"
 #include "isa/processor.h"
 #include "support/loaded_object.h"
 #include "support/settings.h"
@@ -127,10 +127,12 @@ std::vector<TargetId> applyMask(ArrayRef<TargetId> Gpus, StringRef Mask) {
 
 std::vector<ProgramNeeds> findProgramNeeds() {
   std::vector<ProgramNeeds> Programs;
-  for (const LoadedObject &Object : findLoadedOffloadObjects()) {
+  for (LoadedObject &Object : findLoadedOffloadObjects()) {
     ProgramNeeds &Needs = Programs.emplace_back();
     Needs.UnifiedMemory = Object.Contents.RequiresUnifiedMemory;
-    // An image that cannot be read asks for nothing. Whoever loads it will say what is wrong.
+    // An image that cannot be read asks for nothing. Whoever loads it will say what is wrong. The
+    // files of one program are built for the same GPUs, so its first bundle will do.
+    consumeError(takeBundle(Object.Contents.Bundles, Object.Contents.Images));
     for (const OffloadImage &Each : Object.Contents.Images)
       if (std::optional<TargetId> Id = expectedToOptional(Image::readTarget(Each.Bytes)))
         Needs.Images.push_back(*Id);

@@ -2,7 +2,7 @@
 
 #include "emulator/jit/compiler.h"
 #include "soft_hsa/host_mistakes.h"
-#include "soft_hsa/queue.h"
+#include "soft_hsa/intercepted_queue.h"
 #include "support/ending.h"
 #include "support/message.h"
 
@@ -16,7 +16,7 @@ std::atomic<System *> Current = nullptr;
 
 } // namespace
 
-hsa_status_t System::acquire() {
+hsa_status_t System::acquire(void (*AfterStart)()) {
   std::lock_guard Lock(LifetimeMutex);
   if (InitCount == 0) {
     explainInternalFailures();
@@ -32,19 +32,21 @@ hsa_status_t System::acquire() {
     watchForHostMistakes();
     Instance = std::make_shared<System>(std::move(*Read));
     Current = Instance.get();
+    AfterStart();
   }
   ++InitCount;
   return HSA_STATUS_SUCCESS;
 }
 
-hsa_status_t System::release() {
+hsa_status_t System::release(void (*BeforeEnd)()) {
   std::lock_guard Lock(LifetimeMutex);
   if (InitCount == 0)
     return HSA_STATUS_ERROR_NOT_INITIALIZED;
   if (--InitCount > 0)
     return HSA_STATUS_SUCCESS;
-  for (auto &[Handle, Open] : Instance->Queues.takeAll())
-    Open->close();
+  BeforeEnd();
+  for (uint64_t Handle : Instance->Queues.handles())
+    Instance->closeQueue(Handle);
   Current = nullptr;
   Instance.reset();
   return HSA_STATUS_SUCCESS;
@@ -63,6 +65,16 @@ System::System(Settings Wanted)
     Checking.emplace(*Memory.ledger());
   if (Watch::get().Profiles)
     Profiling.emplace();
+}
+
+bool System::closeQueue(uint64_t Handle) {
+  std::shared_ptr<InterceptedQueue> Front = InterceptedQueues.take(Handle);
+  if (Front)
+    Front->close();
+  std::shared_ptr<Queue> Found = Queues.take(Handle);
+  if (Found)
+    Found->close();
+  return Found != nullptr;
 }
 
 const std::deque<Agent> &System::agents() {

@@ -11,17 +11,22 @@
 
 namespace headroom::soft_hsa {
 
+class InterceptedQueue;
 class Queue;
 
 /// Any thread may call. Queues and copies share it, so it lasts until their jobs have ended.
 class System : public std::enable_shared_from_this<System> {
 public:
-  static hsa_status_t acquire();
-  static hsa_status_t release();
+  /// The first to acquire it calls AfterStart, and the last to release it BeforeEnd.
+  static hsa_status_t acquire(void (*AfterStart)());
+  static hsa_status_t release(void (*BeforeEnd)());
   /// Null outside hsa_init and hsa_shut_down.
   static System *current();
 
   explicit System(Settings Wanted);
+
+  /// Returns false if there is no such queue.
+  bool closeQueue(uint64_t Handle);
 
   /// The CPU, then the GPUs. They are chosen at the first call, from the images loaded by then.
   const std::deque<Agent> &agents();
@@ -46,7 +51,9 @@ public:
   std::optional<Profiles> Profiling;
   Failures Reports;
   CopyRing HostCopies;
+  /// Both by the handle that the client has.
   Registry<Queue> Queues;
+  Registry<InterceptedQueue> InterceptedQueues;
   Registry<Executable> Executables;
   /// The kernels of frozen executables, by the address that a packet names.
   Registry<const LoadedSymbol> Kernels;

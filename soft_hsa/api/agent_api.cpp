@@ -3,10 +3,33 @@
 #include "soft_hsa/api/entry.h"
 #include "soft_hsa/threads/thread_pool.h"
 
-using namespace headroom;
-using namespace headroom::soft_hsa;
+namespace headroom::soft_hsa::api {
 
 static constexpr size_t NameSize = 64;
+
+/// HSA_AMD_AGENT_INFO_MEMORY_PROPERTIES, which ROCm 6.0's headers lack.
+static constexpr int MemoryProperties = 0xA114;
+
+/// ROCr writes these as 32-bit words, one for each dimension, and HIP relies on that.
+static hsa_status_t answerForImages(int Attribute, void *Out) {
+  switch (Attribute) {
+  case HSA_EXT_AGENT_INFO_IMAGE_3D_MAX_ELEMENTS:
+    return answer<std::array<uint32_t, 3>>(Out, {});
+  case HSA_EXT_AGENT_INFO_IMAGE_2D_MAX_ELEMENTS:
+  case HSA_EXT_AGENT_INFO_IMAGE_2DA_MAX_ELEMENTS:
+    return answer<std::array<uint32_t, 2>>(Out, {});
+  case HSA_EXT_AGENT_INFO_IMAGE_1D_MAX_ELEMENTS:
+  case HSA_EXT_AGENT_INFO_IMAGE_1DA_MAX_ELEMENTS:
+  case HSA_EXT_AGENT_INFO_IMAGE_1DB_MAX_ELEMENTS:
+  case HSA_EXT_AGENT_INFO_IMAGE_ARRAY_MAX_LAYERS:
+  case HSA_EXT_AGENT_INFO_MAX_IMAGE_RD_HANDLES:
+  case HSA_EXT_AGENT_INFO_MAX_IMAGE_RORW_HANDLES:
+  case HSA_EXT_AGENT_INFO_MAX_SAMPLER_HANDLERS:
+    return answer<uint32_t>(Out, 0);
+  default:
+    return lacksAttribute("the agent", Attribute, MemoryProperties);
+  }
+}
 
 static hsa_status_t answerForGpu(System &Runtime, const Agent &Gpu, int Attribute, void *Out) {
   const Processor &Model = *Gpu.Model;
@@ -41,6 +64,7 @@ static hsa_status_t answerForGpu(System &Runtime, const Agent &Gpu, int Attribut
   case HSA_AGENT_INFO_FAST_F16_OPERATION:
     return answer<bool>(Out, true);
   case HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT:
+  case HSA_AMD_AGENT_INFO_COOPERATIVE_COMPUTE_UNIT_COUNT:
     return answer<uint32_t>(Out, Model.ComputeUnits);
   case HSA_AMD_AGENT_INFO_NUM_SHADER_ENGINES:
     return answer<uint32_t>(Out, Model.ShaderEngines);
@@ -59,8 +83,32 @@ static hsa_status_t answerForGpu(System &Runtime, const Agent &Gpu, int Attribut
     return answer<uint32_t>(Out, 1);
   case HSA_AMD_AGENT_INFO_NEAREST_CPU:
     return answer<hsa_agent_t>(Out, Runtime.cpu().handle());
+  case HSA_AMD_AGENT_INFO_COOPERATIVE_QUEUES:
+    return answer<bool>(Out, true);
+  case HSA_AMD_AGENT_INFO_SVM_DIRECT_HOST_ACCESS:
+    return answer<bool>(Out, false);
+  case HSA_AMD_AGENT_INFO_NUM_SDMA_ENG:
+  case HSA_AMD_AGENT_INFO_NUM_SHADER_ARRAYS_PER_SE:
+    return answer<uint32_t>(Out, 1);
+  case HSA_AMD_AGENT_INFO_BDFID:
+    return answer<uint32_t>(Out, (Gpu.Index + 1) << 8);
+  // ROCr's word for a GPU without one.
+  case HSA_AMD_AGENT_INFO_UUID:
+    return answerText(Out, "GPU-XX", sizeof "GPU-XX");
+  case HSA_AMD_AGENT_INFO_DOMAIN:
+  case HSA_AMD_AGENT_INFO_ASIC_REVISION:
+  case HSA_AMD_AGENT_INFO_MEMORY_WIDTH:
+  case HSA_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY:
+    return answer<uint32_t>(Out, 0);
+  case HSA_AMD_AGENT_INFO_HDP_FLUSH:
+    return answer<hsa_amd_hdp_flush_t>(Out, {});
+  case MemoryProperties:
+    return answer<std::array<uint8_t, 8>>(Out, {});
+  // HIP learns the pitch of rows only from a GPU with this extension. Its limits allow no image.
+  case HSA_AGENT_INFO_EXTENSIONS:
+    return answer<std::array<uint8_t, 128>>(Out, {1 << HSA_EXTENSION_IMAGES});
   default:
-    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+    return answerForImages(Attribute, Out);
   }
 }
 
@@ -104,6 +152,11 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t Handle, hsa_agent_info_t Attribute, 
     return answer<uint32_t>(Out, IsGpu ? HSA_AGENT_FEATURE_KERNEL_DISPATCH : 0);
   case HSA_AGENT_INFO_PROFILE:
     return answer<hsa_profile_t>(Out, IsGpu ? HSA_PROFILE_BASE : HSA_PROFILE_FULL);
+  case HSA_AGENT_INFO_VERSION_MAJOR:
+  case HSA_AGENT_INFO_VERSION_MINOR:
+    return answer<uint16_t>(Out, 1);
+  case HSA_AGENT_INFO_MACHINE_MODEL:
+    return answer<hsa_machine_model_t>(Out, HSA_MACHINE_MODEL_LARGE);
   case HSA_AGENT_INFO_NODE:
   case HSA_AMD_AGENT_INFO_DRIVER_NODE_ID:
     return answer<uint32_t>(Out, IsGpu ? Found->Index + 1 : 0);
@@ -142,5 +195,8 @@ hsa_status_t hsa_isa_get_info_alt(hsa_isa_t Isa, hsa_isa_info_t Attribute, void 
     return answer<uint32_t>(Out, Name.size() + 1);
   if (Out && Attribute == HSA_ISA_INFO_NAME)
     return answerText(Out, Name, Name.size() + 1);
-  return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  return Out ? lacksAttribute("the ISA", Attribute, HSA_ISA_INFO_FBARRIER_MAX_SIZE)
+             : HSA_STATUS_ERROR_INVALID_ARGUMENT;
 }
+
+} // namespace headroom::soft_hsa::api

@@ -1,9 +1,8 @@
 // What the HSA entry points share. Each checks its arguments as ROCr does, and hands the work on.
 #pragma once
 
+#include "include/hsa_tables.h"
 #include "soft_hsa/system.h"
-
-#include <hsa/hsa_ext_amd.h>
 
 #include <cstring>
 
@@ -13,10 +12,24 @@
   if (!Runtime)                                                                                    \
   return HSA_STATUS_ERROR_NOT_INITIALIZED
 
-/// Defines a function as one with a stronger memory order, which is always a valid way to do it.
-#define HSA_ALIAS(Name, Stronger) extern "C" [[gnu::alias(#Stronger)]] decltype(Stronger) Name
+namespace headroom::soft_hsa::api {
 
-namespace headroom::soft_hsa {
+// What the tables point to, until a tool changes them.
+// NOLINTNEXTLINE(bugprone-macro-parentheses, readability-identifier-naming): HSA's own names.
+#define DEFINED(Table, Name) decltype(::Name) Name;
+#include "soft_hsa/api/functions.def"
+
+/// Says once that the software GPU has no such function or attribute, and returns Status.
+hsa_status_t lacks(const llvm::Twine &What, hsa_status_t Status = HSA_STATUS_ERROR);
+
+/// For an attribute that has no answer. One beyond Newest is for a later ROCr, and clients probe.
+inline hsa_status_t lacksAttribute(const char *Kind, int Attribute, int Newest) {
+  constexpr hsa_status_t Unknown = HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  return Attribute > Newest
+             ? Unknown
+             : lacks(llvm::Twine(Kind) + " attribute 0x" + llvm::Twine::utohexstr(Attribute),
+                     Unknown);
+}
 
 inline constexpr auto InvalidMemoryPool =
     static_cast<hsa_status_t>(HSA_STATUS_ERROR_INVALID_MEMORY_POOL);
@@ -36,4 +49,4 @@ inline hsa_status_t answerText(void *Out, llvm::StringRef Text, size_t Size) {
 
 inline uint64_t addressOf(const void *Pointer) { return reinterpret_cast<uint64_t>(Pointer); }
 
-} // namespace headroom::soft_hsa
+} // namespace headroom::soft_hsa::api

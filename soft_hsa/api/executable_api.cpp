@@ -2,8 +2,7 @@
 // still uses.
 #include "soft_hsa/api/entry.h"
 
-using namespace headroom;
-using namespace headroom::soft_hsa;
+namespace headroom::soft_hsa::api {
 using llvm::MemoryBuffer;
 
 hsa_status_t hsa_code_object_reader_create_from_memory(const void *Bytes, size_t Size,
@@ -52,7 +51,7 @@ hsa_status_t hsa_executable_create(hsa_profile_t Profile, hsa_executable_state_t
 hsa_status_t hsa_executable_create_alt(hsa_profile_t Profile,
                                        hsa_default_float_rounding_mode_t /*Rounding*/,
                                        const char *Options, hsa_executable_t *Out) {
-  return hsa_executable_create(Profile, HSA_EXECUTABLE_STATE_UNFROZEN, Options, Out);
+  return api::hsa_executable_create(Profile, HSA_EXECUTABLE_STATE_UNFROZEN, Options, Out);
 }
 
 hsa_status_t hsa_executable_destroy(hsa_executable_t Handle) {
@@ -189,9 +188,15 @@ hsa_status_t hsa_executable_symbol_get_info(hsa_executable_symbol_t Handle,
     return answer<uint64_t>(Out, Found->address());
   case HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_SIZE:
     return answer<uint32_t>(Out, Found->Definition->Size);
+  case HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_IS_CONST:
+    return answer<bool>(Out,
+                        Found->Owner->Memory.find(Found->Owner->Gpu, Found->address()).Rights ==
+                            Region::Access::ReadOnly);
   default:
     return Found->Kernel
                ? answerForKernel(*Found->Kernel, Runtime->Wanted.Inject.OldRocr, Attribute, Out)
                : HSA_STATUS_ERROR_INVALID_ARGUMENT;
   }
 }
+
+} // namespace headroom::soft_hsa::api

@@ -1,7 +1,7 @@
 // Pools, allocations, access and pinning.
 #include "soft_hsa/api/entry.h"
 
-using namespace headroom::soft_hsa;
+namespace headroom::soft_hsa::api {
 
 /// Nothing if a handle is no agent's.
 static std::optional<GpuSet> gpusAmong(System &Runtime, llvm::ArrayRef<hsa_agent_t> Handles) {
@@ -51,12 +51,14 @@ hsa_status_t hsa_amd_memory_pool_get_info(hsa_amd_memory_pool_t Handle,
   case HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED:
     return answer<bool>(Out, IsGlobal);
   case HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_GRANULE:
+  case HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_REC_GRANULE:
   case HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALIGNMENT:
     return answer<size_t>(Out, IsGlobal ? PageSize : 0);
   case HSA_AMD_MEMORY_POOL_INFO_ACCESSIBLE_BY_ALL:
     return answer<bool>(Out, !Found->Owner->isGpu());
   default:
-    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+    return lacksAttribute("the pool", Attribute,
+                          HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_REC_GRANULE);
   }
 }
 
@@ -147,6 +149,16 @@ hsa_status_t hsa_amd_memory_lock(void *Host, size_t Size, hsa_agent_t *Agents, i
   return answer<uint64_t>(Out, Address);
 }
 
+hsa_status_t hsa_amd_memory_lock_to_pool(void *Host, size_t Size, hsa_agent_t *Agents, int Count,
+                                         hsa_amd_memory_pool_t Handle, uint32_t Flags, void **Out) {
+  REQUIRE_RUNTIME();
+  const Pool *Kind = Runtime->findPool(Handle);
+  if (!Kind || Kind->Owner->isGpu())
+    return InvalidMemoryPool;
+  return Flags ? HSA_STATUS_ERROR_INVALID_ARGUMENT
+               : api::hsa_amd_memory_lock(Host, Size, Agents, Count, Out);
+}
+
 hsa_status_t hsa_amd_memory_unlock(void *Host) {
   REQUIRE_RUNTIME();
   Runtime->Memory.unpin(Host);
@@ -174,3 +186,5 @@ hsa_status_t hsa_amd_pointer_info(const void *Pointer, hsa_amd_pointer_info_t *O
       (*Agents)[(*AgentCount)++] = Each.handle();
   return HSA_STATUS_SUCCESS;
 }
+
+} // namespace headroom::soft_hsa::api

@@ -1,8 +1,8 @@
 // Queues and their indices.
 #include "soft_hsa/api/entry.h"
-#include "soft_hsa/queue.h"
+#include "soft_hsa/intercepted_queue.h"
 
-using namespace headroom::soft_hsa;
+namespace headroom::soft_hsa::api {
 
 hsa_status_t hsa_queue_create(hsa_agent_t Handle, uint32_t Size, hsa_queue_type32_t Type,
                               void (*Callback)(hsa_status_t, hsa_queue_t *, void *), void *Context,
@@ -15,7 +15,7 @@ hsa_status_t hsa_queue_create(hsa_agent_t Handle, uint32_t Size, hsa_queue_type3
   const Agent *Gpu = Runtime->findAgent(Handle.handle);
   if (!Gpu)
     return HSA_STATUS_ERROR_INVALID_AGENT;
-  if (!Gpu->isGpu() || Type == HSA_QUEUE_TYPE_COOPERATIVE)
+  if (!Gpu->isGpu())
     return HSA_STATUS_ERROR_INVALID_QUEUE_CREATION;
   if (Size < MinQueueSize)
     return HSA_STATUS_ERROR_INVALID_ARGUMENT;
@@ -33,11 +33,47 @@ hsa_status_t hsa_queue_create(hsa_agent_t Handle, uint32_t Size, hsa_queue_type3
 
 hsa_status_t hsa_queue_destroy(hsa_queue_t *Ring) {
   REQUIRE_RUNTIME();
-  std::shared_ptr<Queue> Found = Runtime->Queues.take(addressOf(Ring));
-  if (!Found)
-    return Ring ? HSA_STATUS_ERROR_INVALID_QUEUE : HSA_STATUS_ERROR_INVALID_ARGUMENT;
-  Found->close();
+  if (!Ring)
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  return Runtime->closeQueue(addressOf(Ring)) ? HSA_STATUS_SUCCESS : HSA_STATUS_ERROR_INVALID_QUEUE;
+}
+
+hsa_status_t hsa_amd_queue_intercept_create(hsa_agent_t Gpu, uint32_t Size, hsa_queue_type32_t Type,
+                                            void (*Callback)(hsa_status_t, hsa_queue_t *, void *),
+                                            void *Context, uint32_t PrivateSegmentHint,
+                                            uint32_t GroupSegmentHint, hsa_queue_t **Out) {
+  REQUIRE_RUNTIME();
+  if (hsa_status_t Status = api::hsa_queue_create(Gpu, Size, Type, Callback, Context,
+                                                  PrivateSegmentHint, GroupSegmentHint, Out))
+    return Status;
+  std::shared_ptr<Queue> Real = Runtime->Queues.take(addressOf(*Out));
+  auto Front = std::make_shared<InterceptedQueue>(Real);
+  *Out = Front->ring();
+  Runtime->Queues.add(addressOf(*Out), std::move(Real));
+  Runtime->InterceptedQueues.add(addressOf(*Out), std::move(Front));
   return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t hsa_amd_queue_intercept_register(hsa_queue_t *Ring,
+                                              hsa_amd_queue_intercept_handler Handler,
+                                              void *Context) {
+  REQUIRE_RUNTIME();
+  if (!Handler)
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  std::shared_ptr<InterceptedQueue> Found = Runtime->InterceptedQueues.find(addressOf(Ring));
+  if (!Found)
+    return HSA_STATUS_ERROR_INVALID_QUEUE;
+  Found->addHandler(Handler, Context);
+  return HSA_STATUS_SUCCESS;
+}
+
+/// A priority promises no order, and changes none here.
+hsa_status_t hsa_amd_queue_set_priority(hsa_queue_t *Ring, hsa_amd_queue_priority_t Priority) {
+  REQUIRE_RUNTIME();
+  if (!Runtime->Queues.find(addressOf(Ring)))
+    return HSA_STATUS_ERROR_INVALID_QUEUE;
+  return Priority > HSA_AMD_QUEUE_PRIORITY_HIGH ? HSA_STATUS_ERROR_INVALID_ARGUMENT
+                                                : HSA_STATUS_SUCCESS;
 }
 
 hsa_status_t hsa_amd_profiling_set_profiler_enabled(hsa_queue_t *Ring, int Enable) {
@@ -67,8 +103,10 @@ uint64_t hsa_queue_add_write_index_scacq_screl(const hsa_queue_t *Ring, uint64_t
   return writeIndex(Ring).fetch_add(Count);
 }
 
-HSA_ALIAS(hsa_queue_load_read_index_relaxed, hsa_queue_load_read_index_scacquire);
-HSA_ALIAS(hsa_queue_load_write_index_relaxed, hsa_queue_load_write_index_scacquire);
-HSA_ALIAS(hsa_queue_store_write_index_relaxed, hsa_queue_store_write_index_screlease);
-HSA_ALIAS(hsa_queue_add_write_index_relaxed, hsa_queue_add_write_index_scacq_screl);
-HSA_ALIAS(hsa_queue_add_write_index_screlease, hsa_queue_add_write_index_scacq_screl);
+uint64_t hsa_queue_cas_write_index_scacq_screl(const hsa_queue_t *Ring, uint64_t Expected,
+                                               uint64_t Index) {
+  writeIndex(Ring).compare_exchange_strong(Expected, Index);
+  return Expected;
+}
+
+} // namespace headroom::soft_hsa::api

@@ -3,7 +3,7 @@
 #include "soft_hsa/signal.h"
 #include "soft_hsa/threads/scheduler.h"
 
-using namespace headroom::soft_hsa;
+namespace headroom::soft_hsa::api {
 
 /// For the functions that have no status to return.
 static Signal &liveSignal(hsa_signal_t Handle) {
@@ -29,7 +29,7 @@ hsa_status_t hsa_amd_signal_create(hsa_signal_value_t Initial, uint32_t Consumer
 
 hsa_status_t hsa_signal_create(hsa_signal_value_t Initial, uint32_t ConsumerCount,
                                const hsa_agent_t *Consumers, hsa_signal_t *Out) {
-  return hsa_amd_signal_create(Initial, ConsumerCount, Consumers, 0, Out);
+  return api::hsa_amd_signal_create(Initial, ConsumerCount, Consumers, 0, Out);
 }
 
 hsa_status_t hsa_signal_destroy(hsa_signal_t Handle) {
@@ -52,29 +52,79 @@ void hsa_signal_store_screlease(hsa_signal_t Handle, hsa_signal_value_t Value) {
   liveSignal(Handle).store(Value);
 }
 
-void hsa_signal_add_screlease(hsa_signal_t Handle, hsa_signal_value_t Amount) {
+void hsa_signal_add_scacq_screl(hsa_signal_t Handle, hsa_signal_value_t Amount) {
   liveSignal(Handle).add(Amount);
 }
 
-void hsa_signal_subtract_screlease(hsa_signal_t Handle, hsa_signal_value_t Amount) {
+void hsa_signal_subtract_scacq_screl(hsa_signal_t Handle, hsa_signal_value_t Amount) {
   liveSignal(Handle).add(-Amount);
+}
+
+void hsa_signal_and_scacq_screl(hsa_signal_t Handle, hsa_signal_value_t Bits) {
+  liveSignal(Handle).update([=](auto Old) { return Old & Bits; });
+}
+
+void hsa_signal_or_scacq_screl(hsa_signal_t Handle, hsa_signal_value_t Bits) {
+  liveSignal(Handle).update([=](auto Old) { return Old | Bits; });
+}
+
+void hsa_signal_xor_scacq_screl(hsa_signal_t Handle, hsa_signal_value_t Bits) {
+  liveSignal(Handle).update([=](auto Old) { return Old ^ Bits; });
+}
+
+hsa_signal_value_t hsa_signal_exchange_scacq_screl(hsa_signal_t Handle, hsa_signal_value_t Value) {
+  return liveSignal(Handle).update([=](auto) { return Value; });
+}
+
+hsa_signal_value_t hsa_signal_cas_scacq_screl(hsa_signal_t Handle, hsa_signal_value_t Expected,
+                                              hsa_signal_value_t Value) {
+  return liveSignal(Handle).update([=](auto Old) { return Old == Expected ? Value : Old; });
+}
+
+hsa_status_t hsa_amd_signal_value_pointer(hsa_signal_t Handle, volatile hsa_signal_value_t **Out) {
+  REQUIRE_RUNTIME();
+  Signal *Found = Signal::from(Handle);
+  if (!Found)
+    return HSA_STATUS_ERROR_INVALID_SIGNAL;
+  if (!Out || Found->wakesHost())
+    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+  *Out = Found->expose();
+  return HSA_STATUS_SUCCESS;
+}
+
+static Clock::time_point deadlineAfter(uint64_t Timeout) {
+  return Timeout > INT64_MAX / 2 ? Clock::time_point::max()
+                                 : Clock::now() + std::chrono::nanoseconds(Timeout);
 }
 
 /// The hint is ignored: a thread that spun for long would take a core from the kernel it awaits.
 hsa_signal_value_t hsa_signal_wait_scacquire(hsa_signal_t Handle, hsa_signal_condition_t Comparison,
                                              hsa_signal_value_t Operand, uint64_t Timeout,
                                              hsa_wait_state_t /*Hint*/) {
-  Clock::time_point Deadline = Timeout > INT64_MAX / 2
-                                   ? Clock::time_point::max()
-                                   : Clock::now() + std::chrono::nanoseconds(Timeout);
-  return liveSignal(Handle).wait({Comparison, Operand}, Deadline);
+  return liveSignal(Handle).wait({Comparison, Operand}, deadlineAfter(Timeout));
 }
 
-HSA_ALIAS(hsa_signal_load_relaxed, hsa_signal_load_scacquire);
-HSA_ALIAS(hsa_signal_store_relaxed, hsa_signal_store_screlease);
-HSA_ALIAS(hsa_signal_add_relaxed, hsa_signal_add_screlease);
-HSA_ALIAS(hsa_signal_subtract_relaxed, hsa_signal_subtract_screlease);
-HSA_ALIAS(hsa_signal_wait_relaxed, hsa_signal_wait_scacquire);
+/// It waits for each in turn, briefly.
+uint32_t hsa_amd_signal_wait_any(uint32_t Count, hsa_signal_t *Handles,
+                                 hsa_signal_condition_t *Comparisons, hsa_signal_value_t *Operands,
+                                 uint64_t Timeout, hsa_wait_state_t /*Hint*/,
+                                 hsa_signal_value_t *Out) {
+  constexpr uint64_t Turn = 100'000;
+  Clock::time_point Deadline = deadlineAfter(Timeout);
+  do {
+    for (uint32_t Index = 0; Index < Count; ++Index) {
+      SignalCondition Wanted{Comparisons[Index], Operands[Index]};
+      hsa_signal_value_t Seen =
+          liveSignal(Handles[Index]).wait(Wanted, deadlineAfter(Index + 1 == Count ? Turn : 0));
+      if (!Wanted.holdsFor(Seen))
+        continue;
+      if (Out)
+        *Out = Seen;
+      return Index;
+    }
+  } while (Count > 0 && Clock::now() < Deadline);
+  return UINT32_MAX;
+}
 
 /// A handler that returns true is armed again.
 static void armHandler(Signal &Watched, SignalCondition Wanted, hsa_amd_signal_handler Handler,
@@ -121,3 +171,5 @@ hsa_status_t hsa_amd_profiling_get_async_copy_time(hsa_signal_t Handle,
   REQUIRE_RUNTIME();
   return answerTimes(Handle, Out);
 }
+
+} // namespace headroom::soft_hsa::api

@@ -1,13 +1,33 @@
 // Starting, stopping, statuses, system events and the diagnostics extension.
 #include "soft_hsa/api/entry.h"
+#include "soft_hsa/api/tables.h"
 #include "soft_hsa/signal.h"
+#include "support/message.h"
 
-using namespace headroom;
-using namespace headroom::soft_hsa;
+namespace headroom::soft_hsa::api {
 
-hsa_status_t hsa_init() { return System::acquire(); }
+hsa_status_t hsa_init() { return System::acquire(loadTools); }
 
-hsa_status_t hsa_shut_down() { return System::release(); }
+hsa_status_t hsa_shut_down() { return System::release(unloadTools); }
+
+hsa_status_t lacks(const llvm::Twine &What, hsa_status_t Status) {
+  warnOnce("the software GPU lacks " + What + ", and has returned an error for it");
+  return Status;
+}
+
+/// The system has no extension.
+hsa_status_t hsa_system_extension_supported(uint16_t /*Extension*/, uint16_t /*Major*/,
+                                            uint16_t /*Minor*/, bool *Out) {
+  REQUIRE_RUNTIME();
+  return Out ? answer<bool>(Out, false) : HSA_STATUS_ERROR_INVALID_ARGUMENT;
+}
+
+/// Clients ask for these in passing, and do without.
+hsa_status_t hsa_system_get_major_extension_table(uint16_t /*Extension*/, uint16_t /*Major*/,
+                                                  size_t /*Size*/, void * /*Table*/) {
+  REQUIRE_RUNTIME();
+  return HSA_STATUS_ERROR;
+}
 
 hsa_status_t hsa_status_string(hsa_status_t Status, const char **Text) {
   if (!Text)
@@ -71,8 +91,15 @@ hsa_status_t hsa_system_get_info(hsa_system_info_t Attribute, void *Out) {
   case HSA_AMD_SYSTEM_INFO_SVM_ACCESSIBLE_BY_DEFAULT:
   case HSA_AMD_SYSTEM_INFO_XNACK_ENABLED:
     return answer<bool>(Out, llvm::all_of(Runtime->agents(), HasXnack));
+  case HSA_AMD_SYSTEM_INFO_SVM_SUPPORTED:
+  case HSA_AMD_SYSTEM_INFO_DMABUF_SUPPORTED:
+  case HSA_AMD_SYSTEM_INFO_VIRTUAL_MEM_API_SUPPORTED:
+  case HSA_AMD_SYSTEM_INFO_MWAITX_ENABLED:
+    return answer<bool>(Out, false);
+  case HSA_SYSTEM_INFO_EXTENSIONS:
+    return answer<std::array<uint8_t, 128>>(Out, {});
   default:
-    return HSA_STATUS_ERROR_INVALID_ARGUMENT;
+    return lacksAttribute("the system", Attribute, HSA_AMD_SYSTEM_INFO_XNACK_ENABLED);
   }
 }
 
@@ -103,7 +130,7 @@ static const CheckHooks *checkHooks() {
 extern "C" const diagnostics::Table *headroom_diagnostics(uint32_t Version) {
   static constexpr diagnostics::Table Functions{
       [](diagnostics::KernelObserver Observer, void *Context) {
-        System::current()->Reports.setObserver(Observer, Context);
+        System::current()->Reports.setObserver(nullptr, Observer, Context);
       },
       [](void *Begin, size_t Size) {
         System::current()->Memory.declareBlock(addressOf(Begin), Size);
@@ -113,10 +140,15 @@ extern "C" const diagnostics::Table *headroom_diagnostics(uint32_t Version) {
       [](void *Whole, void *Begin, size_t Size) {
         System::current()->Memory.declareBlock(addressOf(Begin), Size, addressOf(Whole));
       },
-      checkHooks};
+      checkHooks,
+      [](const hsa_queue_t *Ring, diagnostics::KernelObserver Observer, void *Context) {
+        System::current()->Reports.setObserver(Ring, Observer, Context);
+      }};
   // This comes before hsa_init, which is the one to report a bad setting.
   SettingReader Reader;
   bool IsHidden = Injection::read(Reader).NoDiagnostics;
   consumeError(Reader.finish());
   return Version >= 1 && Version <= diagnostics::Version && !IsHidden ? &Functions : nullptr;
 }
+
+} // namespace headroom::soft_hsa::api

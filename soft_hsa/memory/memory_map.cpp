@@ -3,6 +3,8 @@
 
 #include "support/address_ranges.h"
 
+#include "llvm/Support/Alignment.h"
+
 #include <cstring>
 #include <sys/mman.h>
 
@@ -10,17 +12,19 @@ namespace headroom::soft_hsa {
 
 /// An overrun shorter than this never lands in another allocation of device memory.
 static constexpr uint64_t GuardSize = 16 << 20;
+/// A GPU's allocations of this size or more are aligned to it. The device's free() relies on that.
+static constexpr uint64_t FragmentSize = 2 << 20;
 static constexpr size_t RememberedFrees = 4096;
 
 uint64_t MemoryMap::claimAddresses(Zone &From, uint64_t Size) {
   uint64_t Span = llvm::alignTo(Size, PageSize) + GuardSize;
   while (true) {
-    if (From.Next + GuardSize + Span > From.End)
+    if (From.Next + GuardSize + FragmentSize + Span > From.End)
       From.Next = From.Begin;
-    uint64_t Start = From.Next + GuardSize;
+    uint64_t Start = llvm::alignTo(From.Next + GuardSize, Size < FragmentSize ? 1 : FragmentSize);
     auto InTheWay = lastOverlapping(Allocations, From.Next, Start + Span, &Allocation::pagesEnd);
     if (InTheWay == Allocations.end()) {
-      From.Next += Span;
+      From.Next = Start + Span - GuardSize;
       return Start;
     }
     From.Next = InTheWay->second->pagesEnd();
@@ -40,12 +44,14 @@ Allocation *MemoryMap::createOwned(Allocation::Kind Type, const Pool &Source, ui
   bool IsCode = Type == Allocation::Kind::Code;
   bool HostReachesIt = !IsCode && (!Source.Owner->isGpu() || Source.Owner->hasXnack());
   // The spare page keeps neighbours apart where they have the host's addresses.
-  Pages Backing = mapPages(Rounded + (HostReachesIt ? PageSize : 0), HostReachesIt);
+  bool IsFragmented = HostReachesIt && Source.Owner->isGpu() && Size >= FragmentSize;
+  llvm::Align Alignment(IsFragmented ? FragmentSize : PageSize);
+  Pages Backing = mapPages(Rounded + (HostReachesIt ? Alignment.value() : 0), HostReachesIt);
   if (!Backing)
     return nullptr;
 
   InUse += Rounded;
-  std::byte *Host = Backing.get();
+  auto *Host = reinterpret_cast<std::byte *>(llvm::alignAddr(Backing.get(), Alignment));
   Zone &Home = !IsCode                               ? DataZone
                : Source.Owner->Model->has(ExtendsPc) ? CanonicalCodeZone
                                                      : CodeZone;

@@ -1,6 +1,7 @@
 # What soft_hsa and ROCr must both answer. The same tests run on each, with the same statuses.
 add_unit_tests(runtimes
   SOURCES
+    barrier_test.cpp
     copy_test.cpp
     failure_test.cpp
     refusal_test.cpp
