@@ -1,5 +1,6 @@
 #include "test/stand_in/compute_queue.h"
 
+#include "soft_hsa/signal.h"
 #include "soft_hsa/threads/shared_work.h"
 #include "support/ending.h"
 
@@ -43,7 +44,11 @@ std::optional<uint64_t> ComputeQueue::execute(uint64_t Index) {
       return std::nullopt;
     break;
   case HSA_PACKET_TYPE_VENDOR_SPECIFIC:
-    ++CacheInvalidations;
+    if (auto Barrier = bit_cast<hsa_amd_barrier_value_packet_t>(Copy);
+        Barrier.header.AmdFormat != HSA_AMD_PACKET_TYPE_BARRIER_VALUE)
+      ++CacheInvalidations;
+    else if (!awaitValue(Barrier))
+      return std::nullopt;
     break;
   default:
     raise(Exception::BadPacket);
@@ -79,6 +84,15 @@ bool ComputeQueue::awaitBarrier(const hsa_barrier_and_packet_t &Packet, bool Nee
   });
 }
 
+bool ComputeQueue::awaitValue(const hsa_amd_barrier_value_packet_t &Packet) {
+  if (!Packet.signal.handle)
+    return true;
+  auto *Signal = reach<amd_signal_t>(Packet.signal.handle);
+  soft_hsa::SignalCondition Wanted{static_cast<hsa_signal_condition_t>(Packet.cond), Packet.value,
+                                   Packet.mask};
+  return Signal && waitUntil([&] { return Wanted.holdsFor(valueOf(*Signal)); });
+}
+
 bool ComputeQueue::dispatch(const hsa_kernel_dispatch_packet_t &Packet, uint64_t Index) {
   if (!checkSizes(Packet))
     return false;
@@ -101,7 +115,8 @@ bool ComputeQueue::dispatch(const hsa_kernel_dispatch_packet_t &Packet, uint64_t
       .PacketAddress = Given.ring_base_address + Index * sizeof Packet % Given.ring_size,
       .QueueAddress = reinterpret_cast<uint64_t>(&Shared),
       .DispatchId = Index,
-      .Scratch = emulator::ScratchMemory{}};
+      .Scratch = emulator::ScratchMemory{},
+      .Sync = &Sync};
   return (!Packet.private_segment_size || obtainScratch(Work)) && runKernel(Work);
 }
 

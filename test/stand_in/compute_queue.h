@@ -2,10 +2,12 @@
 #pragma once
 
 #include "emulator/dispatch.h"
+#include "emulator/machine/global_sync.h"
 #include "test/stand_in/ring.h"
 
 #include <hsa/amd_hsa_queue.h>
 #include <hsa/amd_hsa_signal.h>
+#include <hsa/hsa_ext_amd.h>
 
 namespace headroom::stand_in {
 
@@ -31,6 +33,7 @@ private:
   void interrupt() override;
 
   bool awaitBarrier(const hsa_barrier_and_packet_t &Packet, bool NeedsAll);
+  bool awaitValue(const hsa_amd_barrier_value_packet_t &Packet);
   bool dispatch(const hsa_kernel_dispatch_packet_t &Packet, uint64_t Index);
   bool survivesInjection(const hsa_kernel_dispatch_packet_t &Packet);
   bool checkSizes(const hsa_kernel_dispatch_packet_t &Packet);
@@ -52,6 +55,9 @@ private:
   /// emptied.
   std::map<uint64_t, std::unique_ptr<emulator::Program>> Programs;
   uint64_t SeenInvalidations = 0;
+
+  /// The driver gives all of a card's to one queue.
+  emulator::GlobalSync Sync;
 
   std::mutex Mutex;
   emulator::Dispatch *Running = nullptr;

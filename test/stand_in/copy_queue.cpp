@@ -31,12 +31,15 @@ std::optional<uint64_t> CopyQueue::execute(uint64_t Index) {
     return Succeeded ? std::optional(Index + 4 * WordCount) : std::nullopt;
   };
 
-  bool IsPlain = (Words[0] >> 8 & 0xff) == 0;
+  constexpr uint8_t Rectangular = 4;
+  uint8_t Variant = Words[0] >> 8;
   switch (static_cast<CopyOperation>(Words[0])) {
   case CopyOperation::Nothing:
     return After(1 + (Words[0] >> 16 & 0x3fff));
   case CopyOperation::Copy:
-    if (!IsPlain)
+    if (Variant == Rectangular && On.Gpu.Model.Generation < 12)
+      return After(13, copyRows(Words));
+    if (Variant != 0)
       break;
     return After(7, copy(Pair(5), Pair(3), (Words[1] & 0x3fff'ffff) + 1));
   case CopyOperation::Store:
@@ -66,6 +69,22 @@ bool CopyQueue::copy(uint64_t To, uint64_t From, uint64_t Bytes) const {
     Step = std::min({Bytes - Done, Source.size(), Target.size()});
     std::memmove(Target.data(), Source.data(), Step);
   }
+  return true;
+}
+
+/// Its offsets, pitches and width count elements, and all but the offsets are one too small.
+bool CopyQueue::copyRows(const uint32_t *Words) const {
+  unsigned Scale = Words[0] >> 29;
+  auto Start = [&](const uint32_t *Side, uint64_t Row, uint64_t Layer) {
+    uint64_t Elements = (Side[2] & 0x3fff) + ((Side[2] >> 16) + Row) * ((Side[3] >> 13) + 1) +
+                        ((Side[3] & 0x7ff) + Layer) * (uint64_t{Side[4]} + 1);
+    return (uint64_t{Side[1]} << 32 | Side[0]) + (Elements << Scale);
+  };
+  for (uint32_t Layer = 0; Layer <= (Words[12] & 0x7ff); ++Layer)
+    for (uint32_t Row = 0; Row <= Words[11] >> 16; ++Row)
+      if (!copy(Start(Words + 6, Row, Layer), Start(Words + 1, Row, Layer),
+                uint64_t{(Words[11] & 0x3fff) + 1} << Scale))
+        return false;
   return true;
 }
 

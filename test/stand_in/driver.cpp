@@ -132,10 +132,15 @@ int Driver::control(unsigned long Request, void *Argument) {
 
   case _IOC_NR(AMDKFD_IOC_CREATE_QUEUE):
     return createQueue(Call);
+  case _IOC_NR(AMDKFD_IOC_ALLOC_QUEUE_GWS):
+    Call.as<kfd_ioctl_alloc_queue_gws_args>().first_gws = 0;
+    return 0;
   case _IOC_NR(AMDKFD_IOC_DESTROY_QUEUE):
     return destroyQueue(Call.as<kfd_ioctl_destroy_queue_args>().queue_id);
 
-  // Caches, trap handlers and masks are not modelled, and a queue that ROCr suspends has stopped.
+  // Caches, tiles, trap handlers and masks are not modelled, and a queue that ROCr suspends has
+  // stopped.
+  case _IOC_NR(AMDKFD_IOC_GET_TILE_CONFIG):
   case _IOC_NR(AMDKFD_IOC_ACQUIRE_VM):
   case _IOC_NR(AMDKFD_IOC_SET_MEMORY_POLICY):
   case _IOC_NR(AMDKFD_IOC_SET_TRAP_HANDLER):

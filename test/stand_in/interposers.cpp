@@ -119,7 +119,15 @@ EXPORT dirent64 *readdir64(DIR *Directory) {
   return reinterpret_cast<dirent64 *>(readdir(Directory));
 }
 
-EXPORT int drmOpenRender(int /*Minor*/) { return Driver::get().openNode(); }
+/// ROCr asks about each card just after it has opened that one's node.
+static thread_local unsigned OpenedGeneration = 0;
+
+EXPORT int drmOpenRender(int Minor) {
+  for (const Card &Each : Machine::get().Cards)
+    if (std::cmp_equal(Each.renderMinor(), Minor))
+      OpenedGeneration = Each.Model.Generation;
+  return Driver::get().openNode();
+}
 
 EXPORT int drmClose(int Descriptor) { return close(Descriptor); }
 
@@ -147,6 +155,9 @@ EXPORT const char *amdgpu_get_marketing_name(amdgpu_device * /*Device*/) {
 
 EXPORT int amdgpu_query_gpu_info(amdgpu_device * /*Device*/, amdgpu_gpu_info *Info) {
   *Info = {};
+  // HIP asks for the limits of images, and ROCr crashes on those of a family that it does not know.
+  constexpr uint32_t FamiliesFromGfx9[] = {141, 143, 145, 152};
+  Info->family_id = FamiliesFromGfx9[std::clamp(OpenedGeneration, 9U, 12U) - 9];
   Info->gpu_counter_freq = emulator::RealTimeHertz / 1000;
   return 0;
 }

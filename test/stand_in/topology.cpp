@@ -52,6 +52,7 @@ static std::string cardProperties(const Machine &Described, const Card &Each) {
        {"drm_render_minor", Each.renderMinor()},
        {"num_sdma_engines", 2},
        {"num_sdma_queues_per_engine", 8},
+       {"num_gws", 64},
        {"num_cp_queues", 24},
        {"max_engine_clk_fcompute", 1000},
        {"fw_version", 500},
@@ -85,7 +86,7 @@ std::map<std::string, std::string> describeTopology(const Machine &Described) {
       {"nodes/0/gpu_id", "0\n"},
       {"nodes/0/properties", listed({{"cpu_cores_count", 1},
                                      {"mem_banks_count", 1},
-                                     {"io_links_count", Described.Cards.size()},
+                                     {"io_links_count", 0},
                                      {"p2p_links_count", 0}})},
       {"nodes/0/mem_banks/0/properties",
        listed({{"heap_type", SystemHeap},
@@ -99,7 +100,9 @@ std::map<std::string, std::string> describeTopology(const Machine &Described) {
     Files[Node + "caches/0/properties"] =
         listed({{"level", 1}, {"size", 16}, {"type", GpuDataCache}});
   }
-  for (unsigned From = 0; From <= Described.Cards.size(); ++From)
+  // The driver gives the CPU a link only to a card with a large BAR, and HIP then writes through
+  // it.
+  for (unsigned From = 1; From <= Described.Cards.size(); ++From)
     for (unsigned To = 0, Link = 0; To <= Described.Cards.size(); ++To)
       if (To != From)
         Files[formatv("nodes/{0}/io_links/{1}/properties", From, Link++)] =
