@@ -27,11 +27,12 @@ add_subdirectory(soft_hsa)
 add_subdirectory(device)
 add_subdirectory(dynamic_hsa)
 add_subdirectory(tools)
+add_subdirectory(launch)
 add_subdirectory(plugin)
 add_subdirectory(host)
 
 # All that is installed: no tests and no benchmarks.
-add_custom_target(product DEPENDS headroom device_library host jit plugin soft_hsa)
+add_custom_target(product DEPENDS headroom device_library host jit plugin as_rocr)
 include(Install)
 
 if(BUILD_TESTING)

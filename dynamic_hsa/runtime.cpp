@@ -20,7 +20,6 @@ namespace {
 constexpr char DriverNode[] = "/dev/kfd";
 constexpr char MaskVariable[] = "ROCR_VISIBLE_DEVICES";
 
-/// ROCm's library goes by its versioned name, which the software GPU's does not have.
 constexpr char RocrName[] = "libhsa-runtime64.so.1";
 
 /// Empty if there is none under Prefix.
@@ -34,21 +33,19 @@ std::string findRocr(StringRef LibraryDir) {
   for (StringRef Prefix : {setting("ROCM_PATH"), StringRef("/opt/rocm")})
     if (std::string Path = rocrUnder(Prefix); !Path.empty())
       return Path;
-  if (dlopen(RocrName, RTLD_NOW | RTLD_LOCAL) ||
-      !StringRef(dlerror()).starts_with(std::string(RocrName) + ": cannot open"))
+  // Under `headroom run`, the software GPU answers to that name too.
+  void *Found = dlopen(RocrName, RTLD_NOW | RTLD_LOCAL);
+  if (Found ? !dlsym(Found, diagnostics::TableGetterName)
+            : !StringRef(dlerror()).starts_with(std::string(RocrName) + ": cannot open"))
     return RocrName;
   // Loading this one only to find no driver would slow the start of every program.
   return sys::fs::exists(DriverNode) ? rocrUnder(LibraryDir + "/rocm") : "";
 }
 
-std::string noDriver() { return (Twine("no driver: ") + DriverNode + " does not exist").str(); }
-
 /// ROCr gives one status for every failure to start, so the cause is read off the driver's node.
 std::string whyRocrFailed(const Api &Hsa, hsa_status_t Status) {
-  if (!sys::fs::exists(DriverNode))
-    return noDriver();
-  if (access(DriverNode, R_OK | W_OK) != 0)
-    return (Twine("no permission on ") + DriverNode + ": join the group that owns it").str();
+  if (std::string Reason = whyNoDriver(); !Reason.empty())
+    return Reason;
   return ("ROCm did not start: " + Hsa.describe(Status) + explainAnyHostLimit()).str();
 }
 
@@ -78,7 +75,7 @@ hsa_status_t startWithoutSignals(const Api &Hsa) {
 Expected<Runtime> openHardware(StringRef LibraryDir) {
   std::string Library = findRocr(LibraryDir);
   if (Library.empty())
-    return createStringError(sys::fs::exists(DriverNode) ? "no ROCm" : Twine(noDriver()));
+    return createStringError(Twine(whyNoDriver().empty() ? "no ROCm" : whyNoDriver()));
   Expected<Api> Hsa = Api::load(Library);
   if (!Hsa)
     return createStringError(Twine(whyRocrDidNotLoad(Library, toString(Hsa.takeError()))));
@@ -111,10 +108,27 @@ Expected<Runtime> openSoftware(StringRef LibraryDir, bool FollowsProgram, std::s
 
 } // namespace
 
+std::string whyNoDriver() {
+  if (!sys::fs::exists(DriverNode))
+    return (Twine("no driver: ") + DriverNode + " does not exist").str();
+  if (access(DriverNode, R_OK | W_OK) != 0)
+    return (Twine("no permission on ") + DriverNode + ": join the group that owns it").str();
+  return "";
+}
+
+bool choosesGpu() {
+  StringRef Wanted = setting("HEADROOM_GPU");
+  return Wanted.empty() || Wanted.equals_insensitive("auto");
+}
+
+std::string softwareNotice(StringRef Reason, const Gpu &Chosen) {
+  return ("no usable AMD GPU (" + Reason + "); using a software " + Chosen.Processor).str();
+}
+
 Expected<Runtime> Runtime::open(StringRef LibraryDir) {
   watchForFork();
   StringRef Wanted = setting("HEADROOM_GPU");
-  bool IsAuto = Wanted.empty() || Wanted.equals_insensitive("auto");
+  bool IsAuto = choosesGpu();
   if (!IsAuto && !Wanted.equals_insensitive("hardware"))
     return openSoftware(LibraryDir, Wanted.equals_insensitive("software"), "");
 
@@ -142,10 +156,7 @@ std::string Runtime::notice(const Agents &Found) const {
     return (Twine(MaskVariable) + "=\"" + setting(MaskVariable) +
             "\" hides every GPU; unset it, or list devices from 0")
         .str();
-  if (NoHardwareReason.empty())
-    return "";
-  return "no usable AMD GPU (" + NoHardwareReason + "); using a software " +
-         Found.Gpus.front().Processor;
+  return NoHardwareReason.empty() ? "" : softwareNotice(NoHardwareReason, Found.Gpus.front());
 }
 
 } // namespace headroom::hsa

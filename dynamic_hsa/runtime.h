@@ -30,4 +30,13 @@ struct Runtime {
   std::string notice(const Agents &Found) const;
 };
 
+/// Why this process cannot use a card, as far as the driver's node tells. Empty if it may.
+std::string whyNoDriver();
+
+/// Whether HEADROOM_GPU leaves the choice to Headroom.
+bool choosesGpu();
+
+/// The line that tells users of that choice, without the "headroom: " prefix.
+std::string softwareNotice(llvm::StringRef Reason, const Gpu &Chosen);
+
 } // namespace headroom::hsa

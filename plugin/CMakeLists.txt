@@ -4,14 +4,9 @@ add_library(plugin_core STATIC
   rules/dispatch.cpp
   rules/grid.cpp
 
-  report/fault_text.cpp
-  report/launch.cpp
   report/notes.cpp
   report/output_record.cpp
   report/output_ring.cpp
-  report/overflow_text.cpp
-  report/summary.cpp
-  report/trace.cpp
 
   memory/allocator.cpp
   memory/device_memory.cpp
@@ -30,20 +25,15 @@ add_library(plugin_core STATIC
   submit/transfer.cpp
 
   image/executable.cpp
-  image/guard.cpp
   image/heap.cpp
   image/image_choice.cpp
   image/kernel.cpp
-  image/loaded_code.cpp
   image/module.cpp
-  image/stack_keeper.cpp
   image/stack_plan.cpp
 
   api/environment.cpp
 )
-target_link_libraries(plugin_core PUBLIC code_object dynamic_hsa stack support)
-# Programs offload until their last destructor.
-target_compile_options(plugin_core PUBLIC -fno-c++-static-destructors)
+target_link_libraries(plugin_core PUBLIC launch)
 
 add_library(plugin SHARED
   api/entry_points.cpp

@@ -32,8 +32,7 @@ Expected<Settings> readSettings() {
   SettingReader Reader;
   Settings Result;
   readPlugin(Reader, Result);
-  Result.Stacks = readStackSettings(Reader);
-  Reader.flag("HEADROOM_STACK_GUARD", Result.GuardsStacks);
+  Result.read(Reader);
   if (uint64_t Bytes = 0; Reader.size("LIBOMPTARGET_HEAP_SIZE", Bytes))
     Result.HeapBytes = Bytes;
   Reader.size("LIBOMPTARGET_SHARED_MEMORY_SIZE", Result.DynamicLdsBytes);
@@ -57,8 +56,6 @@ Expected<Settings> readSettings() {
   uint32_t ForLibomptarget = 0;
   Reader.bits("LIBOMPTARGET_DEBUG", ForLibomptarget);
   Reader.bits("LIBOMPTARGET_DEVICE_RTL_DEBUG", Result.DeviceDebugBits);
-  Result.TracePath = setting("HEADROOM_TRACE");
-  Reader.flag("HEADROOM_SUMMARY", Result.Summarizes);
   Result.Timeout = readTimeout(Reader);
 
   if (Error Problems = Reader.finish())

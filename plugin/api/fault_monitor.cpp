@@ -1,9 +1,9 @@
 #include "plugin/api/fault_monitor.h"
 
+#include "launch/fault_text.h"
+#include "launch/overflow_text.h"
 #include "plugin/api/failure.h"
-#include "plugin/report/fault_text.h"
 #include "plugin/report/notes.h"
-#include "plugin/report/overflow_text.h"
 #include "support/host_limits.h"
 #include "support/message.h"
 

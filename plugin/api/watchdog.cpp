@@ -1,7 +1,7 @@
 #include "plugin/api/watchdog.h"
 
+#include "launch/fault_text.h"
 #include "plugin/api/failure.h"
-#include "plugin/report/fault_text.h"
 #include "support/threads.h"
 
 #include <map>

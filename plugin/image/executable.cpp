@@ -23,13 +23,14 @@ Expected<std::unique_ptr<Executable>> Executable::load(Device &Owner, std::strin
   Owner.scratch().open();
   if (Error Failure = Loaded->handToRuntime())
     return Failure;
-  for (const std::string &Each : Loaded->Declared.Stray)
+  for (const std::string &Each : Loaded->Examined.Declared.Stray)
     warnOnce(Each +
              " is in no target region, and so does nothing\n  move it into the region's own body");
   return Loaded;
 }
 
 Error Executable::handToRuntime() {
+  const Image &Code = image();
   return Owner.platform().Hsa.check(OnDevice.load(Code.bytes()),
                                     "load the " + Twine(Code.target().str()) + " device image of " +
                                         Path + " (code object v" + Twine(Code.version()) + ", " +
@@ -38,7 +39,7 @@ Error Executable::handToRuntime() {
 }
 
 Expected<void *> Executable::findVariable(StringRef Name, uint64_t Size) const {
-  const Symbol *Described = Code.findSymbol(Name);
+  const Symbol *Described = image().findSymbol(Name);
   if (!Described)
     return corrupt("it lacks the variable " + Name);
   if (Described->Size != Size)

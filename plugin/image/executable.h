@@ -1,10 +1,8 @@
 // An image's code and variables, in one device's memory.
 #pragma once
 
-#include "code_object/source_map.h"
-#include "plugin/image/loaded_code.h"
-#include "stack/analysis.h"
-#include "stack/size/declaration.h"
+#include "launch/loaded_code.h"
+#include "plugin/submit/device.h"
 
 namespace headroom::plugin {
 
@@ -22,18 +20,16 @@ public:
 
   Device &device() const { return Owner; }
   const std::string &path() const { return Path; }
-  const Image &image() const { return Code; }
-  const SourceMap &sources() const { return Sources; }
-  const StackAnalysis &stacks() const { return Stacks; }
-  const DeclaredStacks &declaredStacks() const { return Declared; }
+  const Image &image() const { return Examined.Code; }
+  const SourceMap &sources() const { return Examined.Sources; }
+  const ExaminedImage &examined() const { return Examined; }
 
   /// An error that names the file and says what to do about a damaged image.
   llvm::Error corrupt(const llvm::Twine &Problem) const;
 
 private:
   Executable(Device &Home, std::string File, Image Read)
-      : Owner(Home), Path(std::move(File)), Code(std::move(Read)), Sources(Code), Stacks(Code),
-        Declared(readDeclaredStacks(Code)), OnDevice(Home) {
+      : Owner(Home), Path(std::move(File)), Examined(std::move(Read)), OnDevice(Home.site()) {
     Owner.countImages(1);
   }
 
@@ -41,10 +37,7 @@ private:
 
   Device &Owner;
   const std::string Path;
-  const Image Code;
-  const SourceMap Sources;
-  const StackAnalysis Stacks;
-  const DeclaredStacks Declared;
+  const ExaminedImage Examined;
   LoadedCode OnDevice;
 };
 

@@ -1,6 +1,7 @@
 #include "plugin/image/kernel.h"
 
 #include "code_object/kernel_environment.h"
+#include "plugin/image/stack_plan.h"
 #include "plugin/report/notes.h"
 #include "plugin/rules/dispatch.h"
 #include "plugin/submit/reduction_space.h"
@@ -93,8 +94,7 @@ Error Kernel::launch(Stream &On, GridRequest Request, uint64_t DynamicLds,
     return Environment.takeError();
 
   if (Planned->Need.Fixed || Planned->Need.Kind != StackKind::Fixed) {
-    if (Error Shortage = stacks().provide(*Planned, mayHaveFewerTeams(Bounds, Request),
-                                          Request.Teams ? Planned->Size.Teams : 0))
+    if (Error Shortage = provideStack(*Planned, Request))
       return refusal(std::move(Shortage));
     Built = cantFail(Build());
   }
@@ -117,7 +117,7 @@ Expected<Launch> Kernel::plan(GridRequest Request, size_t ArgumentCount) const {
         "that the region uses on only one side of an #ifdef, such as __AMDGCN__, and use it on "
         "both, as in (void)x; or rebuild the program whole with clang 19",
         Taken, ArgumentCount)));
-  StackNeed Need = stacks().need();
+  StackNeed Need = stacks().need(/*HasOtherImages=*/Home.device().imageCount() > 1);
   if (Need.Fixed > Facts.Limits.Cap)
     return createStringError(Twine(formatv(
         "its fixed stack of {0} bytes a work-item is over the cap of {1}\n  no setting will do: "
@@ -131,8 +131,19 @@ Expected<Launch> Kernel::plan(GridRequest Request, size_t ArgumentCount) const {
   return Launch{.Kernel = &Facts, .Size = *Size, .Need = Need};
 }
 
+Error Kernel::provideStack(Launch &Planned, GridRequest Request) const {
+  uint32_t TeamsOfClause = Request.Teams ? Planned.Size.Teams : 0;
+  stacks().warnAtFirstLaunch();
+  if (Error Shortage =
+          planStack(Planned, Home.device(), mayHaveFewerTeams(Bounds, Request), TeamsOfClause))
+    return Shortage;
+  warnAboutShortage(Planned, TeamsOfClause, HasWarnedOfShortage);
+  return stacks().guard(Planned, describesLaunches());
+}
+
 StackKeeper &Kernel::stacks() const {
-  std::call_once(Examined, [&] { Keeper.emplace(Home, Facts, Object); });
+  std::call_once(Examined,
+                 [&] { Keeper.emplace(Home.device().site(), Home.examined(), Facts, Object); });
   return *Keeper;
 }
 

@@ -1,7 +1,8 @@
 // A kernel on one device, and how it is launched.
 #pragma once
 
-#include "plugin/image/stack_keeper.h"
+#include "launch/stack_keeper.h"
+#include "plugin/image/executable.h"
 #include "plugin/submit/stream.h"
 
 namespace headroom::plugin {
@@ -27,6 +28,7 @@ private:
   llvm::Error readBounds();
   llvm::Error askRuntime();
   llvm::Expected<Launch> plan(GridRequest Request, size_t ArgumentCount) const;
+  llvm::Error provideStack(Launch &Planned, GridRequest Request) const;
   llvm::Error refusal(llvm::Error Cause) const;
   /// The first call reads the code, so that a kernel which is never launched costs nothing.
   StackKeeper &stacks() const;
@@ -43,6 +45,7 @@ private:
   TeamBounds Bounds;
   mutable std::once_flag Examined;
   mutable std::optional<StackKeeper> Keeper;
+  mutable std::atomic_flag HasWarnedOfShortage;
 };
 
 } // namespace headroom::plugin

@@ -1,24 +1,21 @@
 #include "plugin/image/stack_plan.h"
 
-#include "plugin/report/fault_text.h"
+#include "launch/fault_text.h"
 #include "stack/size/fit.h"
+#include "support/message.h"
+
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace headroom::plugin {
 
-/// The lanes of a grid that the device can hold at once.
-static uint64_t residentLanes(Grid Size, unsigned WaveSize, const hsa::Gpu &Gpu) {
-  uint64_t Waves = uint64_t{Size.Teams} * divideCeil(Size.Threads, WaveSize);
-  return std::min<uint64_t>(Waves, Gpu.ComputeUnits * Gpu.WavesPerComputeUnit) * WaveSize;
-}
-
 Error planStack(Launch &Planned, Device &On, bool MayHaveFewerTeams, bool HasTeamsClause) {
   const KernelFacts &Code = *Planned.Kernel;
   const ScratchGeometry &Geometry = On.gpu().Scratch;
   unsigned WaveSize = Code.Info.waveSize();
-  Planned.StackBytes = wantedStackSize(Planned.Need, Code.Limits, On.stackBudget(),
-                                       residentLanes(Planned.Size, WaveSize, On.gpu()));
+  Planned.StackBytes =
+      wantedStackSize(Planned.Need, Code.Limits, On.stackBudget(), Planned.residentLanes(On.gpu()));
   if (!Planned.StackBytes)
     return Error::success();
   LaunchToFit Wish{Planned.Need,
@@ -51,6 +48,24 @@ Error planStack(Launch &Planned, Device &On, bool MayHaveFewerTeams, bool HasTea
   Planned.Size.Teams = Fitted->Teams;
   Planned.Scratch = Fitted->Scratch;
   return Error::success();
+}
+
+void warnAboutShortage(const Launch &Planned, uint32_t TeamsOfClause, std::atomic_flag &HasWarned) {
+  const KernelFacts &Facts = *Planned.Kernel;
+  bool HasFewerTeams = Planned.Size.Teams < TeamsOfClause;
+  bool HasLittleRoom =
+      Planned.IsStackCut && Planned.programStack() < Planned.Need.Fixed + LeastDefaultRoom;
+  if ((!HasFewerTeams && !HasLittleRoom) || HasWarned.test_and_set())
+    return;
+  if (HasFewerTeams)
+    warnOnce(formatv("{0} runs its loop on {1} teams, not the {2} of num_teams: {3} has no scratch "
+                     "for more stacks of {4} bytes",
+                     Facts.describe(), Planned.Size.Teams, TeamsOfClause, Facts.Device.describe(),
+                     Planned.programStack()));
+  if (HasLittleRoom)
+    warnOnce(formatv("{0} gets a stack of only {1} bytes, as {2} has no scratch for more\n  if it "
+                     "recurses deeply, free some device memory, or lower num_teams or thread_limit",
+                     Facts.describe(), Planned.programStack(), Facts.Device.describe()));
 }
 
 } // namespace headroom::plugin

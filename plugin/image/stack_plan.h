@@ -9,4 +9,8 @@ namespace headroom::plugin {
 /// that is allowed and needed. The error gives the limit, and does not name the kernel.
 llvm::Error planStack(Launch &Planned, Device &On, bool MayHaveFewerTeams, bool HasTeamsClause);
 
+/// Warns, unless HasWarned, if that has cost the launch much of its stack, or teams that it asked
+/// for. TeamsOfClause is 0 without a num_teams clause.
+void warnAboutShortage(const Launch &Planned, uint32_t TeamsOfClause, std::atomic_flag &HasWarned);
+
 } // namespace headroom::plugin

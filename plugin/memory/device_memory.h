@@ -2,8 +2,8 @@
 #pragma once
 
 #include "dynamic_hsa/agents.h"
+#include "launch/launch.h"
 #include "plugin/memory/allocator.h"
-#include "plugin/report/launch.h"
 
 namespace headroom::plugin {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "include/device_runtime.h"
+#include "launch/grid.h"
 #include "plugin/rules/settings.h"
 
 namespace headroom::plugin {
@@ -29,14 +30,6 @@ struct GridRequest {
   uint32_t Teams = 0;
   uint32_t Threads = 0;
   uint64_t Trips = 0;
-};
-
-struct Grid {
-  uint32_t Teams = 1;
-  uint32_t Threads = 1;
-
-  uint64_t workItems() const { return static_cast<uint64_t>(Teams) * Threads; }
-  bool operator==(const Grid &) const = default;
 };
 
 /// A bare kernel gets what it asks for, however large. Any other gets a grid that the device can

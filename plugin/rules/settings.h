@@ -1,7 +1,7 @@
 // What the user has chosen. docs/settings.md describes the variables.
 #pragma once
 
-#include "stack/size/setting.h"
+#include "launch/settings.h"
 #include "support/timeout.h"
 
 #include <optional>
@@ -12,12 +12,10 @@ namespace headroom::plugin {
 
 enum class PluginKind { Headroom, Upstream, Path };
 
-struct Settings {
+struct Settings : LaunchSettings {
   PluginKind Plugin = PluginKind::Headroom;
   std::string PluginPath{};
 
-  std::vector<StackSetting> Stacks{};
-  bool GuardsStacks = true;
   std::optional<uint64_t> HeapBytes{};
   uint64_t DynamicLdsBytes = 0;
   uint64_t PrintfBytes = 32 << 20;
@@ -39,8 +37,6 @@ struct Settings {
 
   uint32_t InfoBits = 0;
   uint32_t DeviceDebugBits = 0;
-  std::string TracePath{};
-  bool Summarizes = false;
   std::optional<Seconds> Timeout{};
 };
 

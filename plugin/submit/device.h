@@ -1,7 +1,9 @@
 // One GPU: its memory, its queues and its copy engines.
 #pragma once
 
+#include "launch/site.h"
 #include "plugin/memory/kernel_output.h"
+#include "plugin/rules/grid.h"
 #include "plugin/submit/copy_engine.h"
 #include "plugin/submit/queue.h"
 #include "plugin/submit/scratch_ledger.h"
@@ -22,6 +24,7 @@ public:
   Device(Platform &Common, const hsa::Gpu &Agent, int OpenMpNumber, Queue::ErrorHandler OnError);
 
   Platform &platform() const { return Shared; }
+  LaunchSite site() const { return {Shared.Hsa, Shared.Agents.Cpu, gpu(), Shared.Chosen}; }
   const hsa::Gpu &gpu() const { return Gpu; }
   const DeviceName &name() const { return Name; }
   /// Only before the device is used.

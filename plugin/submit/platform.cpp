@@ -27,11 +27,6 @@ Error Platform::timeAllWork() {
   return Hsa.check(Hsa.hsa_amd_profiling_async_copy_enable(true), "time copies");
 }
 
-static Trace::Span toSpan(uint64_t Begin, uint64_t End, uint64_t TicksPerSecond) {
-  double MicrosecondsPerTick = 1e6 / static_cast<double>(TicksPerSecond);
-  return {Begin * MicrosecondsPerTick, End * MicrosecondsPerTick};
-}
-
 uint64_t Platform::now() const {
   uint64_t Ticks = 0;
   Hsa.hsa_system_get_info(HSA_SYSTEM_INFO_TIMESTAMP, &Ticks);
@@ -39,11 +34,11 @@ uint64_t Platform::now() const {
 }
 
 uint64_t Platform::nanosecondsNow() const {
-  return Trace::Span::inNanoseconds(toSpan(0, now(), TicksPerSecond).End);
+  return Trace::Span::inNanoseconds(Trace::Span::ofTicks(0, now(), TicksPerSecond).End);
 }
 
 Trace::Span Platform::timeSince(uint64_t Ticks) const {
-  return toSpan(Ticks, now(), TicksPerSecond);
+  return Trace::Span::ofTicks(Ticks, now(), TicksPerSecond);
 }
 
 Expected<Trace::Span> Platform::kernelTime(const hsa::Gpu &Gpu, hsa_signal_t Signal) const {
@@ -51,7 +46,7 @@ Expected<Trace::Span> Platform::kernelTime(const hsa::Gpu &Gpu, hsa_signal_t Sig
   if (Error Failure = Hsa.check(Hsa.hsa_amd_profiling_get_dispatch_time(Gpu.Agent, Signal, &Time),
                                 "read a kernel's time"))
     return Failure;
-  return toSpan(Time.start, Time.end, TicksPerSecond);
+  return Trace::Span::ofTicks(Time.start, Time.end, TicksPerSecond);
 }
 
 Expected<Trace::Span> Platform::copyTime(hsa_signal_t Signal) const {
@@ -59,7 +54,7 @@ Expected<Trace::Span> Platform::copyTime(hsa_signal_t Signal) const {
   if (Error Failure =
           Hsa.check(Hsa.hsa_amd_profiling_get_async_copy_time(Signal, &Time), "read a copy's time"))
     return Failure;
-  return toSpan(Time.start, Time.end, TicksPerSecond);
+  return Trace::Span::ofTicks(Time.start, Time.end, TicksPerSecond);
 }
 
 } // namespace headroom::plugin

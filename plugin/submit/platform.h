@@ -2,9 +2,9 @@
 // trace.
 #pragma once
 
+#include "launch/summary.h"
+#include "launch/trace.h"
 #include "plugin/memory/host_memory.h"
-#include "plugin/report/summary.h"
-#include "plugin/report/trace.h"
 #include "plugin/rules/settings.h"
 
 namespace headroom::plugin {

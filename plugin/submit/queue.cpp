@@ -1,5 +1,7 @@
 #include "plugin/submit/queue.h"
 
+#include "include/hsa_tables.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -29,7 +31,7 @@ Expected<hsa_queue_t *> createHsaQueue(const Platform &Shared, const hsa::Gpu &G
   hsa_queue_t *Handle = nullptr;
   // UINT32_MAX leaves scratch to be allocated when a kernel needs it.
   hsa_status_t Status = Hsa.hsa_queue_create(Gpu.Agent, Packets, HSA_QUEUE_TYPE_MULTI, OnError,
-                                             nullptr, UINT32_MAX, UINT32_MAX, &Handle);
+                                             KeepsOwnStacks, UINT32_MAX, UINT32_MAX, &Handle);
   if (!Status && Shared.timesKernels())
     Status = Hsa.hsa_amd_profiling_set_profiler_enabled(Handle, 1);
   if (Error Failure =

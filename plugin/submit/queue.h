@@ -1,7 +1,7 @@
 // One HSA queue, and the launches that it holds.
 #pragma once
 
-#include "plugin/report/launch.h"
+#include "launch/launch.h"
 #include "plugin/submit/platform.h"
 
 #include <atomic>

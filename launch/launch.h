@@ -2,9 +2,11 @@
 #pragma once
 
 #include "code_object/source_map.h"
-#include "plugin/rules/grid.h"
+#include "include/device_runtime.h"
+#include "launch/grid.h"
 #include "stack/guard/guarded_copy.h"
 #include "stack/size/rule.h"
+#include "stack/size/setting.h"
 #include "support/scratch.h"
 
 #include <functional>
@@ -14,7 +16,11 @@ namespace headroom::diagnostics {
 struct Fault;
 } // namespace headroom::diagnostics
 
-namespace headroom::plugin {
+namespace headroom::hsa {
+struct Gpu;
+} // namespace headroom::hsa
+
+namespace headroom {
 
 struct DeviceName {
   /// The program's number for it.
@@ -44,6 +50,8 @@ struct KernelFacts {
 
   /// "the target region at tree.c:41 (main)", or as near to that as the image can tell.
   std::string describe() const;
+  /// Otherwise it is a kernel of HIP or the like, whose user needs other advice.
+  bool isOpenMp() const;
   /// A warning that an overflow would go unseen.
   std::string describeUnguarded(llvm::StringRef Reason) const;
 };
@@ -58,6 +66,9 @@ struct LoadedGuard {
   std::optional<Overflow> overflow() const;
 };
 
+/// "3", or "(3, 1, 0)" in a grid of more dimensions.
+std::string teamOf(const diagnostics::Fault &Found);
+
 struct Launch {
   const KernelFacts *Kernel = nullptr;
   Grid Size{};
@@ -67,11 +78,15 @@ struct Launch {
   uint32_t StackBytes = 0;
   /// Whether a default stack is smaller than it would be with more scratch to be had.
   bool IsStackCut = false;
+  /// Whether it is the size that another runtime has asked for, which was more than ours.
+  bool IsClientsStack = false;
   /// What ROCr is expected to take for all the stacks.
   ScratchGrant Scratch{};
   /// What runs in place of the kernel, or null.
   const LoadedGuard *Guard = nullptr;
 
+  /// The lanes that the device can hold at once.
+  uint64_t residentLanes(const hsa::Gpu &Gpu) const;
   uint32_t programStack() const { return StackBytes - Need.GuardBytes; }
   /// These two take the guard out of what the diagnostics table reports.
   uint32_t programShareOf(uint32_t PeakStack) const;
@@ -87,4 +102,4 @@ struct Launch {
   std::string kernelLine() const;
 };
 
-} // namespace headroom::plugin
+} // namespace headroom

@@ -1,4 +1,4 @@
-#include "plugin/report/summary.h"
+#include "launch/summary.h"
 
 #include "support/size.h"
 
@@ -6,7 +6,7 @@
 
 using namespace llvm;
 
-namespace headroom::plugin {
+namespace headroom {
 
 std::optional<uint32_t> Summary::Row::peak() const {
   return Kernel ? std::max(EarlierPeak, Kernel->ReadPeak()) : EarlierPeak;
@@ -85,4 +85,4 @@ std::string Summary::describe() const {
   return Text + "\n  " + adviceFor(Covering, HasUnknown);
 }
 
-} // namespace headroom::plugin
+} // namespace headroom

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "include/diagnostics.h"
-#include "plugin/report/launch.h"
+#include "launch/launch.h"
 
-namespace headroom::plugin {
+namespace headroom {
 
 /// The whole report, if the guard has stopped this launch or another of the same size.
 std::optional<std::string> explainGuardedOverflow(const Launch &InFlight);
@@ -15,4 +15,4 @@ std::string explainMeasuredOverflow(const Launch &Failed, const diagnostics::Ker
 /// After some other failure: lines that point at an unguarded stack, or none.
 std::string suspectStack(const Launch &InFlight);
 
-} // namespace headroom::plugin
+} // namespace headroom

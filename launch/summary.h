@@ -1,14 +1,14 @@
 // HEADROOM_SUMMARY: what each kernel was given and what it needed, over the whole run.
 #pragma once
 
-#include "plugin/report/launch.h"
+#include "launch/launch.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <mutex>
 
-namespace headroom::plugin {
+namespace headroom {
 
 /// Any thread may call.
 class Summary {
@@ -46,4 +46,4 @@ private:
   llvm::StringMap<size_t> ClosedRows;
 };
 
-} // namespace headroom::plugin
+} // namespace headroom

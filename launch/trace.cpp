@@ -1,11 +1,12 @@
-#include "plugin/report/trace.h"
+#include "launch/trace.h"
 
-#include "plugin/report/launch.h"
+#include "launch/launch.h"
 #include "support/host_limits.h"
 #include "support/message.h"
 #include "support/surroundings.h"
 
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -16,7 +17,7 @@
 
 using namespace llvm;
 
-namespace headroom::plugin {
+namespace headroom {
 
 static constexpr StringLiteral Opening = "{\"traceEvents\":[";
 static constexpr StringLiteral Closing = "\n]}\n";
@@ -63,8 +64,9 @@ static json::Object kernelEvent(const Launch &Launched, bool Finished) {
                        {"stack_reason", json::fixUTF8(Launched.stackReason())},
                        {"scratch_bytes", Launched.Scratch.Bytes},
                        {"finished", Finished}};
-  return json::Object{
-      {"name", json::fixUTF8(Code.Info.Name)}, {"cat", "kernel"}, {"args", std::move(Details)}};
+  return json::Object{{"name", json::fixUTF8(demangle(Code.Info.Name))},
+                      {"cat", "kernel"},
+                      {"args", std::move(Details)}};
 }
 
 Trace::Track Trace::trackOf(const Launch &Launched, Packet Sent) {
@@ -158,4 +160,4 @@ bool Trace::append(StringRef Text) {
   return true;
 }
 
-} // namespace headroom::plugin
+} // namespace headroom

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "dynamic_hsa/api.h"
-#include "plugin/report/launch.h"
+#include "launch/launch.h"
 #include "support/timeout.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
-namespace headroom::plugin {
+namespace headroom {
 
 /// From the diagnostics extension's report of a refused or failed packet. Variable is a line that
 /// names the memory concerned, or empty.
@@ -40,4 +40,4 @@ std::string explainScratchShortage(const Launch &Wanted, const ScratchGeometry &
 /// "page not present, ...", from the reason mask of a memory fault event.
 std::string describeFaultReasons(uint32_t Mask);
 
-} // namespace headroom::plugin
+} // namespace headroom

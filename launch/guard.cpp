@@ -1,23 +1,19 @@
-#include "plugin/image/guard.h"
+#include "launch/guard.h"
 
-#include "plugin/report/notes.h"
 #include "support/message.h"
 
 using namespace llvm;
 
-namespace headroom::plugin {
+namespace headroom {
 
 Guard::~Guard() {
   OnDevice.clear();
-  for (auto &[Key, Each] : Copies)
-    Home.device().platform().Host.Staging.release(Each.Record);
-  if (PeakWord)
-    Home.device().memory().release(PeakWord);
+  for (void *Each : Blocks)
+    Site.Hsa.hsa_amd_memory_pool_free(Each);
 }
 
-GuardRequest Guard::requestFor(uint32_t SegmentBytes) const {
-  const Platform &Shared = Home.device().platform();
-  const diagnostics::Table *Diagnostics = Shared.Hsa.Diagnostics;
+GuardRequest Guard::requestFor(uint32_t SegmentBytes, bool WantsPeak) const {
+  const diagnostics::Table *Diagnostics = Site.Hsa.Diagnostics;
   GuardRequest Request{.ImageBase = ImageBase, .SegmentBytes = SegmentBytes};
   // Such a runtime can tell the whole need, where a check only knows where it stopped. So the
   // checks let the kernel go on, and show the runtime each frame that they would have refused.
@@ -25,37 +21,44 @@ GuardRequest Guard::requestFor(uint32_t SegmentBytes) const {
     Request.SegmentBytes = GuardRequest::NoLimit;
     Request.Measures = {.Beyond = SegmentBytes};
   }
-  if (Shared.Totals || (Diagnostics && describesLaunches()))
+  if (Site.Chosen.Summarizes || (Diagnostics && WantsPeak))
     Request.Measures = {.Beyond = 0};
   return Request;
 }
 
+Expected<void *> Guard::allocate(hsa_amd_memory_pool_t Pool, size_t Bytes) {
+  const hsa::Api &Hsa = Site.Hsa;
+  void *Block = nullptr;
+  hsa_status_t Status = Hsa.hsa_amd_memory_pool_allocate(Pool, Bytes, 0, &Block);
+  if (!Status)
+    Status =
+        Hsa.hsa_amd_agents_allow_access(1, &Site.Gpu.Agent, nullptr, Blocks.emplace_back(Block));
+  if (!Status)
+    Status = Hsa.hsa_memory_copy(Block, std::vector<char>(Bytes).data(), Bytes);
+  if (Error Failure = Hsa.check(Status, "allocate the records of its stack guard"))
+    return Failure;
+  return Block;
+}
+
 Error Guard::addAddresses(GuardRequest &Request) {
-  Device &Owner = Home.device();
-  Platform &Shared = Owner.platform();
-  Expected<void *> Record = HostMemory::allocate(Shared.Host.Staging, sizeof(OverflowRecord));
+  Expected<void *> Record = allocate(Site.Cpu.FineGrainedPool, sizeof(OverflowRecord));
   if (!Record)
     return Record.takeError();
-  Request.RecordAddress = reinterpret_cast<uint64_t>(new (*Record) OverflowRecord);
-  if (!Shared.Totals || !Request.Measures)
+  Request.RecordAddress = reinterpret_cast<uint64_t>(*Record);
+  if (!Site.Chosen.Summarizes || !Request.Measures)
     return Error::success();
 
   // Not in the host's memory, as PCIe has no atomic maximum.
-  if (!PeakWord) {
-    constexpr uint32_t Zero = 0;
-    if (Error Failure = Owner.memory().allocate(sizeof Zero, "a stack's peak").moveInto(PeakWord))
+  if (!PeakWord)
+    if (Error Failure = allocate(Site.Gpu.CoarseGrainedPool, sizeof(uint32_t)).moveInto(PeakWord))
       return Failure;
-    if (Error Failure = Shared.Hsa.check(Shared.Hsa.hsa_memory_copy(PeakWord, &Zero, sizeof Zero),
-                                         "clear a stack's peak"))
-      return Failure;
-  }
   Request.Measures->PeakAddress = reinterpret_cast<uint64_t>(PeakWord);
   return Error::success();
 }
 
 Expected<uint64_t> Guard::load(const GuardedCopy &Copy) {
-  const hsa::Api &Hsa = Home.device().platform().Hsa;
-  LoadedCode &Code = OnDevice.emplace_back(Home.device());
+  const hsa::Api &Hsa = Site.Hsa;
+  LoadedCode &Code = OnDevice.emplace_back(Site);
   hsa_executable_symbol_t Descriptor{};
   uint64_t Object = 0;
   hsa_status_t Status = Code.load(Copy.file());
@@ -70,8 +73,9 @@ Expected<uint64_t> Guard::load(const GuardedCopy &Copy) {
   return Object;
 }
 
-Expected<const LoadedGuard *> Guard::copyFor(const KernelFacts &Code, uint32_t SegmentBytes) {
-  GuardRequest Request = requestFor(SegmentBytes);
+Expected<const LoadedGuard *> Guard::copyFor(const KernelFacts &Code, uint32_t SegmentBytes,
+                                             bool WantsPeak) {
+  GuardRequest Request = requestFor(SegmentBytes, WantsPeak);
   std::pair Key(Request.SegmentBytes,
                 Request.Measures ? std::optional(Request.Measures->Beyond) : std::nullopt);
   std::scoped_lock Lock(Mutex);
@@ -99,9 +103,9 @@ std::optional<uint32_t> Guard::readPeak() {
   std::scoped_lock Lock(Mutex);
   uint32_t Word = 0;
   if (HasFailed || Copies.empty() || !PeakWord ||
-      Home.device().platform().Hsa.hsa_memory_copy(&Word, PeakWord, sizeof Word))
+      Site.Hsa.hsa_memory_copy(&Word, PeakWord, sizeof Word))
     return std::nullopt;
   return Copies.begin()->second.Copy.peakOf(Word);
 }
 
-} // namespace headroom::plugin
+} // namespace headroom

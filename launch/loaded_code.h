@@ -1,13 +1,13 @@
 // One code object, as the HSA runtime holds it on a device.
 #pragma once
 
-#include "plugin/submit/device.h"
+#include "launch/site.h"
 
-namespace headroom::plugin {
+namespace headroom {
 
 class LoadedCode {
 public:
-  explicit LoadedCode(Device &Home) : Owner(Home), Hsa(Home.platform().Hsa) {}
+  explicit LoadedCode(const LaunchSite &Site) : Hsa(Site.Hsa), Gpu(Site.Gpu.Agent) {}
   LoadedCode(const LoadedCode &) = delete;
   /// None of its kernels is running.
   ~LoadedCode();
@@ -17,10 +17,10 @@ public:
   hsa_status_t findSymbol(const llvm::Twine &Name, hsa_executable_symbol_t &Found) const;
 
 private:
-  Device &Owner;
   const hsa::Api &Hsa;
+  const hsa_agent_t Gpu;
   hsa_code_object_reader_t Reader{};
   hsa_executable_t Handle{};
 };
 
-} // namespace headroom::plugin
+} // namespace headroom

@@ -1,7 +1,8 @@
-#include "plugin/report/launch.h"
+#include "launch/launch.h"
 
 #include "code_object/place_text.h"
-#include "include/diagnostics.h"
+#include "code_object/region_name.h"
+#include "dynamic_hsa/agents.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -10,7 +11,7 @@
 
 using namespace llvm;
 
-namespace headroom::plugin {
+namespace headroom {
 
 std::string DeviceName::describe() const { return formatv("device {0} ({1})", Number, Processor); }
 
@@ -18,6 +19,11 @@ std::string KernelFacts::describe() const {
   return Info.Name == omp::ConstructorKernelName  ? "the device constructors of " + Path
          : Info.Name == omp::DestructorKernelName ? "the device destructors of " + Path
                                                   : describeKernel(Sources, Info);
+}
+
+bool KernelFacts::isOpenMp() const {
+  return parseRegionName(Info.Name) || Info.Name == omp::ConstructorKernelName ||
+         Info.Name == omp::DestructorKernelName;
 }
 
 std::string KernelFacts::describeUnguarded(StringRef Reason) const {
@@ -30,6 +36,17 @@ std::optional<Overflow> LoadedGuard::overflow() const {
   auto Load = [](uint32_t &Word) { return std::atomic_ref(Word).load(); };
   uint32_t CheckAndThread = Load(Record->CheckAndThread);
   return Copy.read({Load(Record->StackPointer), Load(Record->Team), CheckAndThread});
+}
+
+std::string teamOf(const diagnostics::Fault &Found) {
+  auto [X, Y, Z] = Found.Workgroup;
+  return Y || Z ? formatv("({0}, {1}, {2})", X, Y, Z).str() : utostr(X);
+}
+
+uint64_t Launch::residentLanes(const hsa::Gpu &Gpu) const {
+  unsigned WaveSize = Kernel->Info.waveSize();
+  uint64_t Waves = uint64_t{Size.Teams} * divideCeil(Size.Threads, WaveSize);
+  return std::min<uint64_t>(Waves, Gpu.ComputeUnits * Gpu.WavesPerComputeUnit) * WaveSize;
 }
 
 uint32_t Launch::programShareOf(uint32_t PeakStack) const {
@@ -51,6 +68,8 @@ std::string Launch::stackReason() const {
   const StackSetting *Setting = Kernel->Setting;
   if (Need.Kind == StackKind::Fixed)
     return "fixed by the compiler";
+  if (IsClientsStack)
+    return "as the program's runtime asked";
   if (Need.Kind == StackKind::Proven && (!Setting || Setting->Bytes <= Need.Fixed))
     return "proven from its code";
   if (!Setting && IsStackCut)
@@ -77,4 +96,4 @@ std::string Launch::kernelLine() const {
                  describe());
 }
 
-} // namespace headroom::plugin
+} // namespace headroom

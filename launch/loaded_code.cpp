@@ -1,8 +1,8 @@
-#include "plugin/image/loaded_code.h"
+#include "launch/loaded_code.h"
 
 using namespace llvm;
 
-namespace headroom::plugin {
+namespace headroom {
 
 LoadedCode::~LoadedCode() {
   // HSA wants the reader to outlive the executable.
@@ -19,14 +19,12 @@ hsa_status_t LoadedCode::load(ArrayRef<uint8_t> Bytes) {
     Status = Hsa.hsa_executable_create_alt(
         HSA_PROFILE_FULL, HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, nullptr, &Handle);
   if (!Status)
-    Status = Hsa.hsa_executable_load_agent_code_object(Handle, Owner.gpu().Agent, Reader, nullptr,
-                                                       nullptr);
+    Status = Hsa.hsa_executable_load_agent_code_object(Handle, Gpu, Reader, nullptr, nullptr);
   return Status ? Status : Hsa.hsa_executable_freeze(Handle, nullptr);
 }
 
 hsa_status_t LoadedCode::findSymbol(const Twine &Name, hsa_executable_symbol_t &Found) const {
-  return Hsa.hsa_executable_get_symbol_by_name(Handle, Name.str().c_str(), &Owner.gpu().Agent,
-                                               &Found);
+  return Hsa.hsa_executable_get_symbol_by_name(Handle, Name.str().c_str(), &Gpu, &Found);
 }
 
-} // namespace headroom::plugin
+} // namespace headroom

@@ -13,7 +13,7 @@ namespace llvm::json {
 class Object;
 } // namespace llvm::json
 
-namespace headroom::plugin {
+namespace headroom {
 
 struct Launch;
 
@@ -28,6 +28,10 @@ public:
     double Begin = 0;
     double End = 0;
 
+    static Span ofTicks(uint64_t First, uint64_t Last, uint64_t TicksPerSecond) {
+      double MicrosecondsPerTick = 1e6 / static_cast<double>(TicksPerSecond);
+      return {First * MicrosecondsPerTick, Last * MicrosecondsPerTick};
+    }
     static uint64_t inNanoseconds(double Time) { return static_cast<uint64_t>(Time * 1e3); }
   };
 
@@ -75,4 +79,4 @@ private:
   std::set<std::pair<int, unsigned>> NamedTracks;
 };
 
-} // namespace headroom::plugin
+} // namespace headroom

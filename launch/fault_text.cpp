@@ -1,6 +1,6 @@
-#include "plugin/report/fault_text.h"
+#include "launch/fault_text.h"
 
-#include "plugin/report/overflow_text.h"
+#include "launch/overflow_text.h"
 #include "stack/size/fit.h"
 #include "support/loaded_object.h"
 #include "support/size.h"
@@ -12,7 +12,7 @@ using namespace llvm;
 using headroom::diagnostics::AddressKind;
 using headroom::diagnostics::FaultKind;
 
-namespace headroom::plugin {
+namespace headroom {
 
 static constexpr size_t MostListedLaunches = 8;
 
@@ -39,6 +39,28 @@ static StringRef addressAdvice(AddressKind Kind) {
     break;
   }
   return "check how the pointer was computed";
+}
+
+/// For a kernel that no map clause serves.
+static StringRef plainAddressAdvice(AddressKind Kind) {
+  switch (Kind) {
+  case AddressKind::Null:
+    return "check that the pointer is set, and that its allocation succeeded";
+  case AddressKind::UnmappedHost:
+    return "copy the data to memory from hipMalloc, or allocate it with hipHostMalloc";
+  case AddressKind::Freed:
+    return "keep the memory until the kernel has ended";
+  case AddressKind::OutOfBounds:
+    return "check the index against the size of the allocation";
+  case AddressKind::NotAllowed:
+    return "allocate it on the device that runs the kernel, or call hipDeviceEnablePeerAccess";
+  case AddressKind::Uninitialized:
+    return "set the pointer first: new memory is not cleared";
+  case AddressKind::NoAtomics:
+    return "keep the variable in the device's memory";
+  default:
+    return addressAdvice(Kind);
+  }
 }
 
 /// A mapped object still has the host's addresses of functions, and of its class's vtable.
@@ -82,7 +104,7 @@ static std::string explainHang(const Launch &Failed, const diagnostics::KernelRe
   std::string Text =
       formatv("{0} in {1}\n  {2}", headline(Fault.Kind), Failed.Kernel->describe(), Fault.Summary);
   for (const diagnostics::Fault &Group : ArrayRef(Report.Waves, Report.WaveGroupCount))
-    Text += formatv("\n  {0}, such as team {1}, thread {2}{3}", Group.Summary, Group.Workgroup[0],
+    Text += formatv("\n  {0}, such as team {1}, thread {2}{3}", Group.Summary, teamOf(Group),
                     Group.WorkItem, Failed.sourceLines(Group, "    "));
   Text += Failed.kernelLine();
   if (Fault.Kind == FaultKind::Timeout)
@@ -114,12 +136,15 @@ std::string explainKernelFailure(const Launch &Failed, const diagnostics::Kernel
     return *Stopped;
   std::string Text =
       formatv("{0} in {1}, team {2}, thread {3}\n  {4}{5}{6}{7}", headline(Fault.Kind),
-              Code.describe(), Fault.Workgroup[0], Fault.WorkItem, Fault.Summary,
+              Code.describe(), teamOf(Fault), Fault.WorkItem, Fault.Summary,
               Failed.sourceLines(Fault), Variable, Failed.kernelLine());
-  if (StringRef Advice = hostCodeAdvice(Fault); !Advice.empty())
+  if (StringRef Advice = hostCodeAdvice(Fault); !Advice.empty() && Code.isOpenMp())
     return Text + "\n  " + Advice.str();
   if (Fault.Kind == FaultKind::BadAddress)
-    return Text + "\n  " + addressAdvice(Fault.Where.Kind).str();
+    return Text + "\n  " +
+           (Code.isOpenMp() ? addressAdvice : plainAddressAdvice)(Fault.Where.Kind).str();
+  if (Fault.Kind == FaultKind::LdsOutOfBounds && !Code.isOpenMp())
+    return Text + "\n  check the index, and the bytes of shared memory that the launch asks for";
   if (Fault.Kind == FaultKind::LdsOutOfBounds)
     return Text + "\n  check the index, or ask for more dynamic LDS with ompx_dyn_cgroup_mem or "
                   "LIBOMPTARGET_SHARED_MEMORY_SIZE";
@@ -185,9 +210,10 @@ std::string explainScratchShortage(const Launch &Wanted, const ScratchGeometry &
 
   SmallVector<std::string> Remedies;
   if (uint32_t Teams = mostTeamsThatFit(Request, Gpu, Room))
-    Remedies.push_back("lower num_teams to " + utostr(Teams));
+    Remedies.push_back((Code.isOpenMp() ? "lower num_teams to " : "lower the blocks to ") +
+                       utostr(Teams));
   else if (Wanted.Size.Threads > Request.WaveSize)
-    Remedies.push_back("lower thread_limit");
+    Remedies.push_back(Code.isOpenMp() ? "lower thread_limit" : "use smaller blocks");
   uint32_t Stack = largestStackThatFits(Request, Gpu, Room);
   if (Code.Setting && Stack > Wanted.Need.leastSegment())
     Remedies.push_back("lower " + Code.Setting->origin() + " to " +
@@ -216,4 +242,4 @@ std::string describeFaultReasons(uint32_t Mask) {
   return Found.empty() ? "no reason given" : join(Found, ", ");
 }
 
-} // namespace headroom::plugin
+} // namespace headroom

@@ -1,4 +1,4 @@
-#include "plugin/report/overflow_text.h"
+#include "launch/overflow_text.h"
 
 #include "code_object/place_text.h"
 #include "support/size.h"
@@ -7,7 +7,7 @@
 
 using namespace llvm;
 
-namespace headroom::plugin {
+namespace headroom {
 
 /// Ends in a LIBOMPTARGET_STACK_SIZE that gives the kernel at least Bytes, which is within the cap.
 static std::string stackAdvice(const KernelFacts &Code, uint64_t Bytes) {
@@ -27,12 +27,12 @@ static std::string noSettingWillDo(const KernelFacts &Code) {
                  Code.Device.Processor, Code.Limits.Cap);
 }
 
-static std::string describeOverflow(const Launch &Failed, std::optional<uint32_t> Team,
-                                    uint32_t Thread, const Twine &Needed, StringRef Stack) {
+static std::string describeOverflow(const Launch &Failed, const std::string &Team, uint32_t Thread,
+                                    const Twine &Needed, StringRef Stack) {
   const KernelFacts &Code = *Failed.Kernel;
   return formatv("stack overflow in {0}{1}, thread {2}\n  the kernel had {3} bytes a work-item "
                  "({4}) and needed {5}{6}{7}",
-                 Code.describe(), Team ? ", team " + std::to_string(*Team) : "", Thread,
+                 Code.describe(), Team.empty() ? "" : ", team " + Team, Thread,
                  Failed.programStack(), Failed.stackReason(), Needed, Stack, Failed.kernelLine());
 }
 
@@ -41,8 +41,8 @@ std::optional<std::string> explainGuardedOverflow(const Launch &InFlight) {
   if (!Stopped)
     return std::nullopt;
   const KernelFacts &Code = *InFlight.Kernel;
-  std::string Text = describeOverflow(InFlight, Stopped->Team, Stopped->Thread,
-                                      "at least " + Twine(Stopped->NeededBytes),
+  std::string Text = describeOverflow(InFlight, Stopped->Team ? std::to_string(*Stopped->Team) : "",
+                                      Stopped->Thread, "at least " + Twine(Stopped->NeededBytes),
                                       describeStack(Code.Sources, Stopped->Address));
   if (InFlight.StackBytes == Code.Limits.Cap || Stopped->NeededBytes > Code.Limits.Cap)
     return Text + noSettingWillDo(Code);
@@ -58,7 +58,7 @@ std::string explainMeasuredOverflow(const Launch &Failed, const diagnostics::Ker
   bool IsPastCap = Report.StackPassedCap || Report.PeakStack > Code.Limits.Cap;
   uint32_t Peak = Failed.programShareOf(Report.PeakStack);
   std::string Text = describeOverflow(
-      Failed, Fault.Workgroup[0], Fault.WorkItem,
+      Failed, teamOf(Fault), Fault.WorkItem,
       Report.StackPassedCap ? "more than " + std::to_string(Code.Limits.Cap) : std::to_string(Peak),
       Failed.sourceLines(Fault));
   if (!Failed.Need.isOpenEnded())
@@ -82,4 +82,4 @@ std::string suspectStack(const Launch &InFlight) {
   return Text + stackAdvice(*InFlight.Kernel, std::min(Larger, Cap));
 }
 
-} // namespace headroom::plugin
+} // namespace headroom
