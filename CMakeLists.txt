@@ -29,10 +29,11 @@ add_subdirectory(dynamic_hsa)
 add_subdirectory(tools)
 add_subdirectory(launch)
 add_subdirectory(plugin)
+add_subdirectory(hsa_tool)
 add_subdirectory(host)
 
 # All that is installed: no tests and no benchmarks.
-add_custom_target(product DEPENDS headroom device_library host jit plugin as_rocr)
+add_custom_target(product DEPENDS headroom device_library host jit plugin as_rocr hsa_tool)
 include(Install)
 
 if(BUILD_TESTING)

@@ -3,6 +3,7 @@ add_executable(headroom
   command.cpp
   devices.cpp
   flags.cpp
+  hip_flags.cpp
   inspect.cpp
   inspection.cpp
   main.cpp

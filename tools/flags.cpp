@@ -3,6 +3,7 @@
 
 #include "support/message.h"
 #include "tools/command.h"
+#include "tools/hip_flags.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Error.h"
@@ -53,12 +54,35 @@ static Expected<std::string> releaseOf(StringRef Compiler) {
                            ", which Headroom does not support");
 }
 
+/// No quoting survives $(...), but a shell expands a pattern there, and in a makefile's recipe too.
+static void printWord(StringRef Word) {
+  std::string Pattern = Word.str();
+  auto IsSpecial = [](char Letter) { return StringRef(" \t\n'\"\\$`&;|<>()[]#").contains(Letter); };
+  std::ranges::replace_if(Pattern, IsSpecial, '?');
+  if (Pattern != Word && Word.starts_with("--config="))
+    Pattern[Pattern.find('=')] = ' ';
+  outs() << Pattern;
+}
+
+static ExitCode printHipFlags(const Invocation &Call, StringRef Release) {
+  if (Call.has("llvm-runtime") || Release.starts_with("flang"))
+    return fail("--hip is for clang alone, and takes no device runtime of OpenMP's", BadUsage);
+  Expected<std::vector<std::string>> Words = findHipFlags(Release);
+  if (!Words)
+    return fail(toString(Words.takeError()));
+  interleave(*Words, outs(), printWord, " ");
+  outs() << '\n';
+  return Success;
+}
+
 ExitCode printFlags(const Invocation &Call) {
   Expected<std::string> Release =
       Call.Operands.empty() ? "clang-19" : releaseOf(StringRef(Call.Operands.front()).trim());
   if (!Release)
     return fail(toString(Release.takeError()) +
                 "\n  use LLVM's clang 19, 20, 21 or 22, or flang 22");
+  if (Call.has("hip"))
+    return printHipFlags(Call, *Release);
   if (*Release == "clang-19")
     *Release = Call.has("llvm-runtime") ? "clang-llvm-runtime" : "clang";
   else if (Call.has("llvm-runtime"))
@@ -72,13 +96,8 @@ ExitCode printFlags(const Invocation &Call) {
         "22, or add -Xarch_device -mllvm=-openmp-opt-disable -Xlinker "
         "--offload-opt=-openmp-opt-disable");
 
-  std::string Path = libraryDir() + "/" + *Release + ".cfg";
-  // No quoting survives $(...), but a shell expands a pattern there, and in a makefile's recipe
-  // too.
-  std::string Pattern = Path;
-  auto IsSpecial = [](char Letter) { return StringRef(" \t\n'\"\\$`&;|<>()[]#").contains(Letter); };
-  std::replace_if(Pattern.begin(), Pattern.end(), IsSpecial, '?');
-  outs() << (Pattern == Path ? "--config=" : "--config ") << Pattern << '\n';
+  printWord("--config=" + libraryDir() + "/" + *Release + ".cfg");
+  outs() << '\n';
   return Success;
 }
 

@@ -35,7 +35,10 @@ struct Command {
 } // namespace
 
 static constexpr Option FlagsOptions[] = {
-    {"llvm-runtime", "", "Link LLVM's device runtime instead of Headroom's"}};
+    {"llvm-runtime", "", "Link LLVM's device runtime instead of Headroom's"},
+    {"hip", "", "For a HIP program"}};
+static constexpr Option RunOptions[] = {
+    {"keep-runtime", "", "Leave the program on the libomptarget that it was built with"}};
 static constexpr Option InspectOptions[] = {{"json", "", "Print JSON"}};
 static constexpr Option CheckOptions[] = {
     {"only", "CHECKS", "Some of races, barriers, waits, values, bounds, mapping, offload"},
@@ -53,17 +56,19 @@ static constexpr Command Commands[] = {
      .Examples =
          "  clang-19 -O2 -fopenmp --offload-arch=gfx90a saxpy.c $(headroom flags)\n"
          "  flang-22 -O2 -fopenmp --offload-arch=gfx90a heat.f90 $(headroom flags flang-22)\n"
-         "  headroom flags --llvm-runtime    # for clang-19 with LLVM's device runtime\n",
+         "  headroom flags --llvm-runtime    # for clang-19 with LLVM's device runtime\n"
+         "  clang++-19 -O2 -x hip --offload-arch=gfx90a walk.hip $(headroom flags --hip)\n",
      .Run = printFlags,
      .MaxOperands = 1,
      .Options = FlagsOptions},
     {.Name = "run",
      .Arguments = " PROGRAM [ARGUMENT...]",
-     .Summary = "Run a program that was built without those flags",
+     .Summary = "Run a HIP program, or one that was built without those flags",
      .Examples = "  headroom run ./a.out input.dat\n",
      .Run = runProgram,
      .MinOperands = 1,
-     .MaxOperands = UINT_MAX},
+     .MaxOperands = UINT_MAX,
+     .Options = RunOptions},
     {.Name = "check",
      .Arguments = " [OPTION...] PROGRAM...",
      .Summary = "Run a program on the software GPU, and report its races and other mistakes",
@@ -102,7 +107,8 @@ static constexpr Command Commands[] = {
 static std::string synopsis(const Command &Each) { return (Each.Name + Each.Arguments).str(); }
 
 static ExitCode printHelp() {
-  outs() << "Headroom runs OpenMP target regions on an AMD GPU, or on a software GPU.\n\n";
+  outs() << "Headroom runs OpenMP target regions and HIP kernels on an AMD GPU, or on a software "
+            "GPU.\n\n";
   printHeading("Usage: headroom COMMAND");
   for (const Command &Each : Commands)
     outs() << "  " << left_justify(synopsis(Each), 32) << Each.Summary << '\n';

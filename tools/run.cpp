@@ -1,6 +1,11 @@
-// `headroom run`: lets the loader find Headroom's libomptarget ahead of the system's.
+// `headroom run`: has the loader give a program Headroom's libraries ahead of the system's.
 
+#include "dynamic_hsa/runtime.h"
+#include "include/hsa_tables.h"
+#include "support/settings.h"
 #include "tools/command.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 #include <cerrno>
 #include <cstdlib>
@@ -11,15 +16,44 @@ using namespace llvm;
 
 namespace headroom::tools {
 
+static void setList(const char *Name, StringRef Separator, std::vector<std::string> Items) {
+  erase(Items, "");
+  setenv(Name, join(Items, Separator).c_str(), /*overwrite=*/1);
+}
+
+static std::string valueOf(const char *Name) { return StringRef(std::getenv(Name)).str(); }
+
+static bool wantsSoftwareGpu() {
+  return hsa::choosesGpu() ? !hsa::whyNoDriver().empty()
+                           : !setting("HEADROOM_GPU").equals_insensitive("hardware");
+}
+
+static void addHsaTool() {
+  std::string Escaped;
+  for (char Letter : libraryDir() + "/libheadroom_hsa_tool.so") {
+    if (StringRef(" \"'\\").contains(Letter))
+      Escaped += '\\';
+    Escaped += Letter;
+  }
+  setList(ToolsVariable, " ", {valueOf(ToolsVariable), Escaped});
+}
+
 ExitCode runProgram(const Invocation &Call) {
-  std::string SearchPath = libraryDir();
-  if (SearchPath.find_first_of(":;") != std::string::npos)
-    return fail("LD_LIBRARY_PATH cannot name " + SearchPath +
+  std::string Own = libraryDir();
+  if (Own.find_first_of(":;") != std::string::npos)
+    return fail("LD_LIBRARY_PATH cannot name " + Own +
                 "; move Headroom to a path without ':' or ';'");
-  if (StringRef Existing = std::getenv("LD_LIBRARY_PATH"); !Existing.empty())
-    SearchPath += ":" + Existing.str();
-  SearchPath += ":" + libraryDir() + "/rocm-cxx";
-  setenv("LD_LIBRARY_PATH", SearchPath.c_str(), /*overwrite=*/1);
+  std::string Software = wantsSoftwareGpu() ? Own + "/soft_hsa" : "";
+  setList("LD_LIBRARY_PATH", ":",
+          {Call.has("keep-runtime") ? "" : Own, Software, valueOf("LD_LIBRARY_PATH"),
+           Own + "/rocm-cxx"});
+  // A run path comes before the library path, but not before what is loaded already. This cannot
+  // hold a path with spaces, so such a one is left to the library path.
+  if (!Software.empty())
+    setList("LD_PRELOAD", ":",
+            {valueOf("LD_PRELOAD"),
+             (StringRef(Software).contains(' ') ? "" : Software + "/") + "libheadroom_as_rocr.so"});
+  addHsaTool();
 
   const char *Program = Call.Operands.front();
   execvp(Program, Call.Operands.data());

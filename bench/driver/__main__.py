@@ -13,11 +13,12 @@ import checks
 import compute
 import device_runtime
 import footprint
+import hip
 import launch
 import stacks
 from programs import SOURCES, Bench
 
-SECTIONS = ["launch", "calls", "compute", "checks", "runtime", "stacks", "footprint"]
+SECTIONS = ["launch", "calls", "compute", "checks", "runtime", "stacks", "hip", "footprint"]
 
 
 def first_device(build: Path) -> str:
@@ -67,6 +68,8 @@ def main() -> None:
         if not on_hardware:
             stacks.count_instructions(bench, compute.ARCHS)
         stacks.time_first_launch(bench)
+    if "hip" in sections:
+        hip.compare_with_and_without_tool(bench)
     if "footprint" in sections:
         footprint.measure(bench, constructs)
 

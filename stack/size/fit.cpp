@@ -67,6 +67,14 @@ static uint32_t deepestDefault(ScratchRequest Request, uint32_t Least, const Scr
 /// Four steps to a doubling. Each size takes a guarded copy of its own, so there must be few.
 static uint32_t stepBelow(uint32_t Bytes) { return alignDown(Bytes - 1, bit_floor(Bytes - 1) / 4); }
 
+uint32_t stackWithinShare(ScratchRequest Wanted, uint32_t Least, const ScratchGeometry &Gpu,
+                          uint64_t Share) {
+  uint32_t Granule = Gpu.granule(Wanted.WaveSize);
+  while (Wanted.StackBytes > Least && wantedScratch(Gpu, Wanted).Bytes > Share)
+    Wanted.StackBytes = alignDown(stepBelow(Wanted.StackBytes), Granule);
+  return std::max(Wanted.StackBytes, Least);
+}
+
 /// Nothing if not even one team has the least room within half of the free memory.
 static std::optional<FittedLaunch> fitDeepStack(const LaunchToFit &Launch,
                                                 const ScratchGeometry &Gpu, const ScratchRoom &Room,

@@ -32,6 +32,11 @@ struct FittedLaunch {
 std::optional<FittedLaunch> fitLaunch(const LaunchToFit &Launch, const ScratchGeometry &Gpu,
                                       const ScratchRoom &Room, uint64_t FreeMemory);
 
+/// For a launch whose grid and queue are not ours to choose. The deepest stack up to Wanted's for
+/// which ROCr takes at most Share, or else Least.
+uint32_t stackWithinShare(ScratchRequest Wanted, uint32_t Least, const ScratchGeometry &Gpu,
+                          uint64_t Share);
+
 /// For advice. Each is 0 if there is none.
 uint32_t largestStackThatFits(ScratchRequest Request, const ScratchGeometry &Gpu,
                               const ScratchRoom &Room);

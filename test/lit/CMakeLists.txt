@@ -23,6 +23,9 @@ foreach(arch gfx942 gfx1100 gfx1036)
   add_lit_suite(rocr.${arch} -Dgpu=rocr -Darch=${arch} CONFIGURATIONS CI Everything)
 endforeach()
 
+add_lit_suite(gfx942.hip -Darch=gfx942 "--filter=hip/(hostcall|memory|stack|work)"
+  CONFIGURATIONS CI Everything)
+
 set(short_set "samples/(wave|carry|deep)")
 foreach(arch gfx900 gfx906 gfx908 gfx942 gfx1010 gfx1030 gfx1101 gfx1102)
   add_lit_suite(${arch}.short -Darch=${arch} --filter=${short_set})

@@ -107,6 +107,12 @@ def has_sanitizer_runtimes() -> bool:
     return Path(subprocess.check_output(command, text=True).strip()).is_absolute()
 
 
+def hip_flags() -> str:
+    """Empty if HIP is not installed."""
+    command = [str(build / "bin" / "headroom"), "flags", "--hip"]
+    return subprocess.run(command, text=True, capture_output=True, check=False).stdout.strip()
+
+
 def features() -> set[str]:
     processor = arch.split(":")[0]
     generation = processor[:-2]
@@ -116,6 +122,13 @@ def features() -> set[str]:
     found |= {f"clang-{clang}", f"{device_runtime}-runtime", f"jit-{jit}"}
     if shutil.which(FLANG) and device_runtime == host == "headroom" and not sanitizer:
         found.add("flang")
+    # HIP uses neither a plugin, nor a host library, nor a device runtime of OpenMP's.
+    is_plain = plugin == "amdgpu" and device_runtime == host == "headroom" and clang == "19"
+    is_default = jit == "auto" and (diagnostics or gpu != "software")
+    if is_plain and is_default and not sanitizer and hip_flags():
+        found.add("hip")
+    if shutil.which("llvm-offload-device-info-22"):
+        found.add("libomptarget-22")
     if gpu != "hardware":
         found.add("simulated-gpu")
     if sanitizer:
@@ -184,6 +197,8 @@ def substitutions() -> list[tuple[str, str]]:
         *((f"{name}-(generic|{TRIPLE})", command) for name, command in commands),
         *((name, shlex.quote(str(path))) for name, path in paths.items()),
         *fortran_substitutions(),
+        ("%hip", f"clang++-19 -O2 -std=c++17 -x hip --offload-arch={arch} {hip_flags()}"),
+        ("%run", "timeout 60 headroom run"),
         ("%flags", flags),
         ("%silently", "env" if gpu != "software" else f"env HEADROOM_INJECT={AS_A_CARD}"),
         ("%gpus", "HEADROOM_STAND_IN" if gpu == "rocr" else "HEADROOM_GPU"),

@@ -24,6 +24,15 @@ TEST(Scratch, IsChargedByShaderEngine) {
   EXPECT_EQ(wantedScratch(Gfx1100, {262112, 32, 1, 1}).Bytes / MiB, 767U);
 }
 
+TEST(Share, CutsAStackToWhatRocrWouldTakeButNotBelowTheLeast) {
+  constexpr ScratchRequest FullGrid{131056, 64, 4096, 256};
+  EXPECT_EQ(stackWithinShare({131056, 64, 1, 64}, 1056, Gfx90a, 2000 * MiB), 131056U);
+  // Each of its 104 compute units holds 2048 work-items.
+  EXPECT_EQ(stackWithinShare(FullGrid, 1056, Gfx90a, 2000 * MiB), 8192U);
+  EXPECT_EQ(stackWithinShare(FullGrid, 16416, Gfx90a, 2000 * MiB), 16416U);
+  EXPECT_EQ(stackWithinShare(FullGrid, 32, Gfx90a, 0), 32U);
+}
+
 TEST(Scratch, IsKeptForTheWholeDeviceUpToALimit) {
   EXPECT_EQ(Gfx90a.largestKeptStack(64), 688U);
   EXPECT_TRUE(wantedScratch(Gfx90a, {688, 64, 1, 64}).IsKept);
