@@ -8,7 +8,7 @@ endif()
 set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of a release build")
 
-project(Headroom VERSION 0.1.0 LANGUAGES C CXX
+project(Headroom VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "An AMDGPU plugin for LLVM's OpenMP offload runtime, with a software GPU")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

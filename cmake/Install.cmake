@@ -26,6 +26,8 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # What compiling a program takes. The shared libraries that Headroom needs are added by SHLIBDEPS.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19, clang-tools-19, lld-19, libomp-19-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+  "clang-22, clang-tools-22, lld-22, llvm-22, flang-22, libflang-22-dev")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The alias of ROCr names it, but is loaded only where ROCr already is.
 cmake_path(GET HEADROOM_ROCR_LIBRARY PARENT_PATH CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS)

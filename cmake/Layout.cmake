@@ -33,9 +33,11 @@ endforeach()
 # Debian's later compilers come without OpenMP's headers and link name, as their package would remove
 # LLVM 19's. They use its libomp all the same.
 foreach(name omp.h omp-tools.h ompx.h)
-  place_in_lib(${HEADROOM_CLANG_DIR}/../lib/clang/19/include/${name} openmp/${name})
+  place_in_lib(${HEADROOM_OPENMP_INCLUDE_DIR}/${name} openmp/${name})
 endforeach()
-file(WRITE ${HEADROOM_LIB_DIR}/openmp/libomp.so "INPUT(-l:libomp.so.5)\n")
+if(EXISTS ${HEADROOM_CLANG_DIR}/../lib/libomp.so.5)
+  file(WRITE ${HEADROOM_LIB_DIR}/openmp/libomp.so "INPUT(-l:libomp.so.5)\n")
+endif()
 
 # The ROCr that scripts/setup installs serves where the system has none. It may need a newer
 # libstdc++ than the system's, which C++ programs then have to load from the start. These two are
@@ -49,9 +51,11 @@ if(is_own_rocr)
   file(REAL_PATH ${HEADROOM_DEPS_DIR}/lib/libstdc++.so.6 own_libstdcxx)
   string(REGEX MATCH "[0-9.]+$" system_version ${system_libstdcxx})
   string(REGEX MATCH "[0-9.]+$" own_version ${own_libstdcxx})
-  if(0${own_version} VERSION_GREATER 0${system_version})
+  if(EXISTS ${conda_sysroot} OR 0${own_version} VERSION_GREATER 0${system_version})
     file(MAKE_DIRECTORY ${HEADROOM_LIB_DIR}/rocm-cxx)
-    file(CREATE_LINK ../rocm/lib/libstdc++.so.6 ${HEADROOM_LIB_DIR}/rocm-cxx/libstdc++.so.6 SYMBOLIC)
+    foreach(name libstdc++.so.6 libgcc_s.so.1)
+      file(CREATE_LINK ../rocm/lib/${name} ${HEADROOM_LIB_DIR}/rocm-cxx/${name} SYMBOLIC)
+    endforeach()
   endif()
 endif()
 
@@ -60,7 +64,7 @@ include(CMakePackageConfigHelpers)
 configure_file(include/headroom.h include/headroom.h COPYONLY)
 set(compilers clang-20 clang-21 clang-22 flang-22)
 foreach(name IN LISTS compilers ITEMS all all-clang all-clang-19 all-clang-from-20 clang
-    clang-llvm-runtime hip hip-own)
+    clang-llvm-runtime hip hip-5 hip-own)
   configure_file(cmake/package/flags/${name}.cfg lib/headroom/${name}.cfg COPYONLY)
 endforeach()
 configure_file(cmake/package/flags/hip-5.h lib/headroom/hip-5.h COPYONLY)

@@ -1,7 +1,5 @@
 # omp-tools.h, alone in a folder: the rest of clang's own headers belong to one release.
-find_file(HEADROOM_OMPT_HEADER omp-tools.h REQUIRED
-  HINTS ${HEADROOM_CLANG_DIR}/../lib/clang/19/include)
-configure_file(${HEADROOM_OMPT_HEADER} ompt/omp-tools.h COPYONLY)
+configure_file(${HEADROOM_OPENMP_INCLUDE_DIR}/omp-tools.h ompt/omp-tools.h COPYONLY)
 
 # Each folder uses only those listed before it. Apart from the entry points, so that unit tests can
 # reach the parts.

@@ -5,11 +5,17 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace headroom::tools {
+
+static bool hasHeadersOfHip5(const std::string &Prefix) {
+  auto Version = MemoryBuffer::getFile(Prefix + "/include/hip/hip_version.h");
+  return Version && (*Version)->getBuffer().contains("#define HIP_VERSION_MAJOR 5");
+}
 
 Expected<std::vector<std::string>> findHipFlags(StringRef Release) {
   std::string Own = libraryDir();
@@ -21,14 +27,14 @@ Expected<std::vector<std::string>> findHipFlags(StringRef Release) {
     if (!sys::fs::exists(Prefix + "/include/hip/hip_runtime.h") ||
         !sys::fs::exists(Libraries + "/libamdhip64.so"))
       continue;
-    if (Prefix == Own + "/rocm" && Release != "clang-19")
-      return createStringError(
-          "the HIP that scripts/setup installs has the headers of 5.2, which " + Release +
-          " cannot compile\n  use clang++-19, or set ROCM_PATH");
+    bool IsOld = hasHeadersOfHip5(Prefix);
+    if (IsOld && Release != "clang-19")
+      return createStringError(Release + " cannot compile the headers of HIP 5 in " + Prefix +
+                               "\n  use clang++-19, or set ROCM_PATH to a later HIP");
     // The build folder's has a file of its own, so that its path may have spaces.
     if (Prefix == Own + "/rocm")
       return std::vector<std::string>{"--config=" + Own + "/hip-own.cfg"};
-    return std::vector<std::string>{"--config=" + Own + "/hip.cfg", "--rocm-path=" + Prefix,
+    return std::vector<std::string>{"--config=" + Own + (IsOld ? "/hip-5.cfg" : "/hip.cfg"), "--rocm-path=" + Prefix,
                                     "-L" + Libraries, "-Wl,-rpath," + Libraries};
   }
   return createStringError("HIP's headers and library are in none of " + join(Prefixes, ", ") +

@@ -39,6 +39,7 @@ if not parameter("build"):
     lit_config.fatal("run these tests with build/test/run-lit")
 build = Path(parameter("build"))
 llvm_tools = Path(parameter("llvm_tools"))
+is_system_toolchain = not (llvm_tools.parent / "conda-meta").exists()
 arch = parameter("arch", "gfx90a").lower()
 plugin = choice("plugin", "amdgpu", "upstream")
 host = choice("host", "headroom", "llvm-18")
@@ -47,7 +48,12 @@ diagnostics = choice("diagnostics", "on", "off") == "on" and gpu == "software"
 sanitizer = parameter("sanitizer")
 clang = choice("clang", "19", "20", "21", "22")
 device_runtime = choice("runtime", "headroom", "llvm")
+# Compiling takes most of the time, and several configurations build the same programs.
+reuse = f"reuse {shlex.quote(parameter('reuse'))} " if parameter("reuse") else ""
 jit = choice("jit", "auto", "off", "always")
+
+# Where the system has no compilers, scripts/setup has put them there.
+os.environ["PATH"] = f"{build / 'bin'}{os.pathsep}{os.environ['PATH']}"
 
 variant = [arch]
 variant += ["upstream"] if plugin == "upstream" else []
@@ -73,7 +79,8 @@ def stand_in_variables() -> dict[str, str]:
 
 
 def environment() -> dict[str, str]:
-    search_path = [build / "bin", SOURCE / "support", llvm_tools, os.environ["PATH"]]
+    search_path = [build / "bin", SOURCE / "support", llvm_tools, parameter("test_tools")]
+    search_path.append(os.environ["PATH"])
     variables = {
         "PATH": os.pathsep.join(map(str, search_path)),
         "HEADROOM_GPU": arch if gpu == "software" else "hardware",
@@ -120,14 +127,17 @@ def features() -> set[str]:
     found.add("wave64" if generation == "gfx9" else "wave32")
     found.add("headroom-plugin" if plugin == "amdgpu" else "upstream-plugin")
     found |= {f"clang-{clang}", f"{device_runtime}-runtime", f"jit-{jit}"}
-    if shutil.which(FLANG) and device_runtime == host == "headroom" and not sanitizer:
+    if shutil.which(FLANG) and is_system_toolchain and device_runtime == host == "headroom" and not sanitizer:
         found.add("flang")
     # HIP uses neither a plugin, nor a host library, nor a device runtime of OpenMP's.
     is_plain = plugin == "amdgpu" and device_runtime == host == "headroom" and clang == "19"
     is_default = jit == "auto" and (diagnostics or gpu != "software")
     if is_plain and is_default and not sanitizer and hip_flags():
         found.add("hip")
-    if shutil.which("llvm-offload-device-info-22"):
+    found |= {name for name in ("gcc", "mpicc") if shutil.which(name)}
+    if (llvm_tools.parent / "lib" / "libomptarget.so.19.1").exists():
+        found.add("libomptarget-19")
+    if shutil.which("llvm-offload-device-info-22") and is_system_toolchain:
         found.add("libomptarget-22")
     if gpu != "hardware":
         found.add("simulated-gpu")
@@ -156,7 +166,7 @@ def llvm_substitutions(flags: str) -> dict[str, str]:
         "%libomptarget-run": run,
     }
     for language, compiler in [("", "clang"), ("xx", "clang++")]:
-        driver = f"{compiler}-{clang} -O2 -fopenmp --offload-arch={arch} {flags}"
+        driver = f"{reuse}{compiler}-{clang} -O2 -fopenmp --offload-arch={arch} {flags}"
         commands[f"%clang{language}"] = driver
         for optimized, level in [("", ""), ("opt", " -O3")]:
             name = f"%libomptarget-compile{optimized}{language}"
@@ -197,7 +207,7 @@ def substitutions() -> list[tuple[str, str]]:
         *((f"{name}-(generic|{TRIPLE})", command) for name, command in commands),
         *((name, shlex.quote(str(path))) for name, path in paths.items()),
         *fortran_substitutions(),
-        ("%hip", f"clang++-19 -O2 -std=c++17 -x hip --offload-arch={arch} {hip_flags()}"),
+        ("%hip", f"{reuse}clang++-19 -O2 -std=c++17 -x hip --offload-arch={arch} {hip_flags()}"),
         ("%run", "timeout 60 headroom run"),
         ("%flags", flags),
         ("%silently", "env" if gpu != "software" else f"env HEADROOM_INJECT={AS_A_CARD}"),

@@ -16,6 +16,9 @@ target_link_libraries(stand_in_driver PRIVATE soft_hsa_core)
 find_path(HEADROOM_LIBDRM_INCLUDE_DIR amdgpu.h REQUIRED
   HINTS ${HEADROOM_DEPS_DIR}/include PATH_SUFFIXES libdrm)
 file(CREATE_LINK ${HEADROOM_LIBDRM_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/drm SYMBOLIC)
+find_file(HEADROOM_KFD_HEADER linux/kfd_ioctl.h REQUIRED
+  HINTS ${HEADROOM_DEPS_DIR}/x86_64-conda-linux-gnu/sysroot/usr/include)
+configure_file(${HEADROOM_KFD_HEADER} linux/kfd_ioctl.h COPYONLY)
 target_include_directories(stand_in_driver SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(stand_in_driver PRIVATE -fno-c++-static-destructors)
 set_target_properties(stand_in_driver PROPERTIES CXX_VISIBILITY_PRESET default)

@@ -1,5 +1,5 @@
 // Debian's own libomptarget 19 and amdgpu-arch run on the software GPU, with none of our plugin.
-// REQUIRES: software-gpu, headroom-plugin
+// REQUIRES: software-gpu, headroom-plugin, libomptarget-19
 // They have no sanitizer's runtime.
 // UNSUPPORTED: sanitizer
 // Debian has no device runtime for these.

@@ -14,7 +14,7 @@
 
 // It is harmless under another plugin, on the host and with another compiler.
 // RUN: %if clang-19 %{ env LIBOMPTARGET_PLUGIN=upstream %t %{check} OK %}
-// RUN: gcc -x c -I%headroom-build/include -fopenmp -Wall -Wextra -Wpedantic -Wno-comment -Werror -c %s -o %t.o
+// RUN: %if gcc %{ gcc -x c -I%headroom-build/include -fopenmp -Wall -Wextra -Wpedantic -Wno-comment -Werror -c %s -o %t.o %}
 
 // RUN: %libomptarget-compilexx-generic -DSTRAY && %t 2>&1 | FileCheck %s --check-prefix STRAY
 // RUN: not %clang-generic -x c -DSIZE=0 -c %s -o %t.o 2>&1 | grep must_be_a_positive_constant

@@ -1,6 +1,7 @@
 // Under `headroom run`, LLVM's own runtimes get the stack rule and the guard, whatever their run
 // path says. Headroom's plugin keeps its own.
 // REQUIRES: simulated-gpu, headroom-plugin, headroom-host, headroom-runtime, clang-19, stack-guard
+// REQUIRES: libomptarget-19
 // They have no sanitizer's runtime.
 // UNSUPPORTED: sanitizer
 // RUN: clang -O2 -gline-tables-only -fopenmp --offload-arch=%arch --rocm-device-lib-path=%headroom-lib/amdgcn/bitcode %s -o %t \

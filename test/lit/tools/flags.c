@@ -26,8 +26,8 @@
 // RUN: env LIBOMPTARGET_PLUGIN=upstream %libomptarget-run-generic
 
 // RUN: clang -O2 -fopenmp --offload-arch=gfx90a -nogpulib -c %S/../samples/deep.c -o %t.o
-// RUN: clang -O2 -fopenmp --offload-arch=gfx90a %t.o -o %t.plain
-// RUN: timeout 120 headroom run %t.plain 100 | grep -x ok
+// RUN: %if libomptarget-19 %{ clang -O2 -fopenmp --offload-arch=gfx90a %t.o -o %t.plain %}
+// RUN: %if libomptarget-19 %{ %run %t.plain 100 | grep -x ok %}
 
 #include <assert.h>
 #include <math.h>

@@ -116,8 +116,8 @@ TEST(Decoder, TakesTheWriteBackOfASystemFenceOnGfx90a) {
 
 TEST(Decoder, TakesALaneReadIntoM0) {
   // From clang 19, for the interrupt of HIP's printf.
-  const uint8_t Compiled[] = {0x00, 0x05, 0xf8, 0x7e};
-  for (const char *Target : {"gfx90a", "gfx942", "gfx1100"}) {
+  for (auto [Target, M0] : {std::pair{"gfx90a", 124}, {"gfx942", 124}, {"gfx1100", 125}}) {
+    const uint8_t Compiled[] = {0x00, 0x05, static_cast<uint8_t>(M0 << 1), 0x7e};
     Decoder Reader(Target, findProcessor(Target)->waveSize());
     EXPECT_TRUE(Reader.decode(Compiled).value().IsWhole) << Target;
     EXPECT_EQ(Reader.textOf(Compiled), "v_readfirstlane_b32 m0, v0");
