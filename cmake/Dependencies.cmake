@@ -10,6 +10,7 @@ file(REAL_PATH ${CMAKE_CXX_COMPILER} compiler)
 cmake_path(GET compiler PARENT_PATH compiler_dir)
 find_path(HEADROOM_CLANG_DIR clang-offload-packager REQUIRED
   HINTS ${compiler_dir} /usr/lib/llvm-19/bin)
+string(REGEX REPLACE /$ "" HEADROOM_CLANG_DIR ${HEADROOM_CLANG_DIR})
 find_path(HEADROOM_OPENMP_INCLUDE_DIR omp-tools.h REQUIRED NO_DEFAULT_PATH
   PATHS ${HEADROOM_CLANG_DIR}/.. PATH_SUFFIXES lib/clang/19/include include)
 

@@ -14,7 +14,10 @@ install(FILES ${HEADROOM_DEVICE_LIBS_LICENSE} DESTINATION ${doc_dir} RENAME LICE
 install(FILES LICENSE README.md cmake/package/NOTICE DESTINATION ${doc_dir})
 install(DIRECTORY docs examples DESTINATION ${doc_dir})
 
-set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_GENERATOR TGZ)
+if(HEADROOM_CLANG_DIR STREQUAL /usr/lib/llvm-19/bin)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
 set(CPACK_PACKAGE_NAME headroom)
 set(CPACK_PACKAGE_VENDOR "The Headroom project")
 set(CPACK_PACKAGE_CONTACT "The Headroom project")

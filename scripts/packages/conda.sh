@@ -37,7 +37,7 @@ install_conda_toolchain() {
     printf '%s\n' '@x86_64-conda-linux-gnu.cfg' '-L<CFGDIR>/../lib' '-Wl,-rpath,<CFGDIR>/../lib' \
       > "$first/bin/x86_64-conda-linux-gnu-$name.cfg"
   done
-  for name in clang-19 clang++-19 cmake cpack ctest ninja; do
+  for name in clang-19 clang++-19 llvm-ar llvm-ranlib cmake cpack ctest ninja; do
     ln -sf "../toolchain/llvm-19/bin/$name" build/bin/
   done
   ln -sf ../toolchain/llvm-19/bin/pkgconf build/bin/pkg-config
