@@ -22,10 +22,15 @@ add_device_objects(device_runtime
   openmp/barrier.cpp openmp/dispatched_loops.cpp openmp/kernel.cpp
   openmp/locks.cpp openmp/memory.cpp openmp/ompx.cpp openmp/parallel.cpp openmp/reduction.cpp
   openmp/routines.cpp openmp/static_loops.cpp openmp/tasks.cpp openmp/workers.cpp)
-add_device_objects(device_fortran
-  fortran/assignment.cpp fortran/characters.cpp fortran/matrices.cpp fortran/pointers.cpp
-  fortran/printing.cpp fortran/reductions.cpp fortran/remainders.cpp fortran/stop.cpp)
-target_compile_options(device_fortran PRIVATE -Wno-c99-extensions)
+set(fortran_parts assignment characters matrices pointers printing reductions remainders stop)
+foreach(part IN LISTS fortran_parts)
+  add_device_objects(device_${part} fortran/${part}.cpp)
+  target_compile_options(device_${part} PRIVATE -Wno-c99-extensions)
+  # Linking drops the source's path.
+  add_custom_command(OUTPUT ${part}.bc
+    COMMAND ${HEADROOM_CLANG_DIR}/llvm-link $<TARGET_OBJECTS:device_${part}> -o ${part}.bc
+    DEPENDS device_${part} $<TARGET_OBJECTS:device_${part}>)
+endforeach()
 add_device_objects(device_after_19 openmp/abi_version.cpp)
 add_device_objects(device_beside_llvm libc/stdio.cpp openmp/locks.cpp)
 target_compile_definitions(device_beside_llvm PRIVATE BESIDE_LLVM_RUNTIME)
@@ -57,8 +62,9 @@ function(add_device_archive name form)
         -Xclang -fembed-offload-object=${stem}.image)
   else()
     # Members of their own, which a program links only if it calls them.
-    list(APPEND member $<TARGET_OBJECTS:device_fortran>)
-    list(APPEND ARGN device_fortran $<TARGET_OBJECTS:device_fortran>)
+    list(TRANSFORM fortran_parts APPEND .bc OUTPUT_VARIABLE parts)
+    list(APPEND member ${parts})
+    list(APPEND ARGN ${parts})
   endif()
   cmake_path(GET archive PARENT_PATH folder)
   file(MAKE_DIRECTORY ${folder})

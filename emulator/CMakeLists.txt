@@ -60,6 +60,7 @@ add_library(emulator STATIC
   machine/wave_setup.cpp
   program.cpp
   stall_watch.cpp
+  worker.cpp
   workgroup.cpp
   $<TARGET_OBJECTS:emulator_lanes>
 )

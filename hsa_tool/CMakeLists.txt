@@ -1,8 +1,10 @@
 add_library(hsa_tool MODULE
   catalogue.cpp
-  hooks.cpp
+  code_hooks.cpp
+  entry_points.cpp
   kernel.cpp
   queue.cpp
+  queue_hooks.cpp
   stopwatch.cpp
   tool.cpp
 )

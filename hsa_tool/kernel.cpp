@@ -1,8 +1,8 @@
 #include "hsa_tool/kernel.h"
 
 #include "code_object/kernel_environment.h"
-#include "launch/fault_text.h"
 #include "launch/overflow_text.h"
+#include "launch/shortage_text.h"
 #include "stack/size/fit.h"
 #include "support/message.h"
 

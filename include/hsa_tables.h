@@ -10,6 +10,7 @@ namespace headroom {
 
 /// Lists the tools that hsa_init loads, with spaces between them. Quotes and backslashes escape.
 inline constexpr char ToolsVariable[] = "HSA_TOOLS_LIB";
+inline constexpr char OwnToolName[] = "libheadroom_hsa_tool.so";
 
 /// The data for the error callback of a queue whose client sizes and guards its own stacks, as
 /// Headroom's plugin does. Headroom's tool leaves such a queue alone.

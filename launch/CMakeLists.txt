@@ -4,6 +4,7 @@ add_library(launch STATIC
   launch.cpp
   loaded_code.cpp
   overflow_text.cpp
+  shortage_text.cpp
   stack_keeper.cpp
   summary.cpp
   trace.cpp

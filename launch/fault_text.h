@@ -32,11 +32,6 @@ std::string listSuspects(llvm::ArrayRef<Launch> InFlight);
 /// Lines that say how much scratch the launches want and what to lower, to follow a headline.
 std::string listScratchDemands(llvm::ArrayRef<Launch> InFlight);
 
-/// Why a launch's stacks cannot be had, with the limit and what would fit. It does not name the
-/// kernel.
-std::string explainScratchShortage(const Launch &Wanted, const ScratchGeometry &Gpu,
-                                   const ScratchRoom &Room, uint64_t FreeMemory);
-
 /// "page not present, ...", from the reason mask of a memory fault event.
 std::string describeFaultReasons(uint32_t Mask);
 

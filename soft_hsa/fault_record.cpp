@@ -41,9 +41,7 @@ FaultRecord::FaultRecord(const emulator::Fault &Raw, const LoadedImage &Code,
                          const hsa_kernel_dispatch_packet_t &Packet, std::optional<Seconds> Timeout)
     : Callers(Code.imageAddressesOf(Raw.Callers)) {
   Fault.Where = placeOfFault(Raw, Code);
-  Summary = Raw.Kind == emulator::FaultKind::Timeout && Timeout
-                ? describeTimeout(*Timeout)
-                : summarizeFault(Raw, Fault.Where, Packet);
+  Summary = summarizeFault(Raw, Fault.Where, Packet, Timeout.value_or(Seconds()));
   Fault.Kind = publicKind(Raw.Kind);
   Fault.Summary = Summary.c_str();
   Fault.ImageAddress = Raw.Pc - Code.Base;

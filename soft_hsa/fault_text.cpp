@@ -54,7 +54,7 @@ std::string describePlace(const diagnostics::Place &Where, uint64_t Address, uin
 }
 
 std::string summarizeFault(const emulator::Fault &Raw, const diagnostics::Place &Where,
-                           const hsa_kernel_dispatch_packet_t &Packet) {
+                           const hsa_kernel_dispatch_packet_t &Packet, Seconds TimeLimit) {
   using enum emulator::FaultKind;
   std::string Access = emulator::describeAccess(Raw.Access, Raw.Size);
   switch (Raw.Kind) {
@@ -83,7 +83,7 @@ std::string summarizeFault(const emulator::Fault &Raw, const diagnostics::Place 
   case EndlessLoop:
     return "its waves repeat themselves exactly, and read nothing that others could change";
   case Timeout:
-    return "it has run for too long";
+    return describeTimeout(TimeLimit);
   case Stall:
     return formatv("for {0} its waves have only gone round loops that change nothing",
                    emulator::StallPeriod);

@@ -4,6 +4,7 @@
 #include "code_object/source_map.h"
 #include "emulator/machine/fault.h"
 #include "include/diagnostics.h"
+#include "support/timeout.h"
 
 #include <string>
 
@@ -14,7 +15,7 @@ std::string describePlace(const diagnostics::Place &Where, uint64_t Address, uin
 
 /// The phrase for diagnostics::Fault::Summary.
 std::string summarizeFault(const emulator::Fault &Raw, const diagnostics::Place &Where,
-                           const hsa_kernel_dispatch_packet_t &Packet);
+                           const hsa_kernel_dispatch_packet_t &Packet, Seconds TimeLimit);
 
 /// The warning for a kernel that is still running.
 std::string explainStall(const diagnostics::Fault &Stall, const SourceMap &Code,

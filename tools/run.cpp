@@ -30,7 +30,7 @@ static bool wantsSoftwareGpu() {
 
 static void addHsaTool() {
   std::string Escaped;
-  for (char Letter : libraryDir() + "/libheadroom_hsa_tool.so") {
+  for (char Letter : libraryDir() + "/" + OwnToolName) {
     if (StringRef(" \"'\\").contains(Letter))
       Escaped += '\\';
     Escaped += Letter;
@@ -49,10 +49,13 @@ ExitCode runProgram(const Invocation &Call) {
            Own + "/rocm-cxx"});
   // A run path comes before the library path, but not before what is loaded already. This cannot
   // hold a path with spaces, so such a one is left to the library path.
-  if (!Software.empty())
+  if (!Software.empty()) {
+    // It replaces nothing of a sanitizer's, whose shared runtime would refuse to come second.
+    setList("ASAN_OPTIONS", ":", {"verify_asan_link_order=0", valueOf("ASAN_OPTIONS")});
     setList("LD_PRELOAD", ":",
             {valueOf("LD_PRELOAD"),
              (StringRef(Software).contains(' ') ? "" : Software + "/") + "libheadroom_as_rocr.so"});
+  }
   addHsaTool();
 
   const char *Program = Call.Operands.front();

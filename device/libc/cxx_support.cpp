@@ -42,6 +42,8 @@ extern "C" {
 __attribute__((weak)) void *__dso_handle;
 /// Smart pointers then count atomically.
 __attribute__((weak)) char __libc_single_threaded = 0;
+/// Before glibc 2.32 they ask instead whether this function exists. They never call it.
+__attribute__((weak)) int __pthread_key_create(unsigned *, void (*)(void *)) { __builtin_trap(); }
 }
 // NOLINTEND(readability-identifier-naming)
 

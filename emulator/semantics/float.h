@@ -49,7 +49,10 @@ inline F64 reciprocal(F64 A) { return 1 / A; }
 inline F64 squareRoot(F64 A) { return std::sqrt(A); }
 inline F64 reciprocalRoot(F64 A) { return 1 / std::sqrt(A); }
 inline F64 twoToThe(F64 A) { return std::exp2(A); }
-inline F64 logarithm(F64 A) { return std::log2(A); }
+/// The sign of the C library's NaN depends on its release.
+inline F64 logarithm(F64 A) {
+  return A < 0 ? -std::numeric_limits<F64>::quiet_NaN() : std::log2(A);
+}
 
 /// Angles are in whole turns. Folding into a quarter turn first makes the zeros exact.
 inline F64 sineOfTurns(F64 A) {

@@ -1,6 +1,7 @@
 #include "plugin/api/foreign_api.h"
 
 #include "code_object/image.h"
+#include "include/hsa_tables.h"
 #include "include/output_buffer.h"
 #include "plugin/api/environment.h"
 #include "plugin/api/failure.h"
@@ -84,10 +85,11 @@ Expected<omp::PluginApi> openForeignApi(const std::string &Path, const std::stri
     return badPlugin(Path, "it failed to start");
   if (Foreign.number_of_devices() == 0)
     warnOnce(Path + " finds no device; the HSA runtime is " + Runtime.Library);
-  if (!Chosen.TracePath.empty() || Chosen.Summarizes ||
-      any_of(Chosen.Stacks, [](auto &Each) { return !Each.Pattern.empty(); }))
+  if (!setting(ToolsVariable).contains(OwnToolName) &&
+      (!Chosen.TracePath.empty() || Chosen.Summarizes ||
+       any_of(Chosen.Stacks, [](auto &Each) { return !Each.Pattern.empty(); })))
     warnOnce("HEADROOM_SUMMARY, HEADROOM_TRACE and HEADROOM_KERNEL_STACK work only with "
-             "LIBOMPTARGET_PLUGIN=amdgpu");
+             "LIBOMPTARGET_PLUGIN=amdgpu, or under `headroom run`");
 
   ForeignRuntime = &Runtime;
   omp::PluginApi Api = Foreign;

@@ -1,6 +1,6 @@
 #include "plugin/image/stack_plan.h"
 
-#include "launch/fault_text.h"
+#include "launch/shortage_text.h"
 #include "stack/size/fit.h"
 #include "support/message.h"
 

@@ -10,7 +10,6 @@ namespace headroom {
 
 /// Stacks grow upwards from 0, and this is the first free byte.
 inline constexpr isa::Registers StackPointer{isa::File::Scalar, 32};
-inline constexpr isa::Registers FramePointer{isa::File::Scalar, 33};
 inline constexpr isa::Registers ReturnAddress{isa::File::Scalar, 30, 2};
 /// Frames are multiples of this.
 inline constexpr uint32_t FrameAlignment = 16;

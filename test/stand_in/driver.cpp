@@ -197,7 +197,10 @@ int Driver::createQueue(kfd_ioctl_create_queue_args &Call) {
     Queues[Id] = std::make_unique<CopyQueue>(On, Call);
   else
     return EINVAL;
-  Queues[Id]->start();
+  if (!Queues[Id]->start()) {
+    Queues.erase(Id);
+    return ENOMEM;
+  }
   Call.queue_id = Id;
   Call.doorbell_offset = Page.FileOffset + Id * sizeof(uint64_t);
   return 0;

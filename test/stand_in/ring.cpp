@@ -1,7 +1,5 @@
 #include "test/stand_in/ring.h"
 
-#include "support/threads.h"
-
 #include <sys/prctl.h>
 
 using namespace std::chrono_literals;
@@ -16,15 +14,14 @@ Ring::Ring(const Hardware &On, const kfd_ioctl_create_queue_args &Given) : On(On
   On.Doorbell = Silent;
 }
 
-void Ring::start() {
-  BlockedSignals Inherited;
-  Reader = std::thread([this] { run(); });
+bool Ring::start() {
+  return Reader.emplace([this] { run(); }).hasStarted();
 }
 
 void Ring::stop() {
   Stopping = true;
   interrupt();
-  Reader.join();
+  Reader->wait();
 }
 
 void Ring::run() {

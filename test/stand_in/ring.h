@@ -2,6 +2,7 @@
 // it.
 #pragma once
 
+#include "support/threads.h"
 #include "test/stand_in/events.h"
 #include "test/stand_in/memory.h"
 
@@ -24,7 +25,8 @@ public:
   Ring(const Hardware &On, const kfd_ioctl_create_queue_args &Given);
   virtual ~Ring() = default;
 
-  void start();
+  /// Returns false if the host allows no thread.
+  bool start();
   /// Returns once the thread has ended. Call before destroying the ring.
   void stop();
 
@@ -53,7 +55,7 @@ private:
   void run();
 
   std::atomic<bool> Stopping = false;
-  std::thread Reader;
+  std::optional<Errand> Reader;
 };
 
 } // namespace headroom::stand_in

@@ -9,8 +9,9 @@ target_compile_options(lane_functions PRIVATE ${lane_options} -emit-llvm -O2 -g0
   "SHELL:-mllvm -two-entry-phi-node-folding-threshold=1000"
   "SHELL:-mllvm -phi-node-folding-threshold=1000" "SHELL:-mllvm -bonus-inst-threshold=1000")
 set_target_properties(lane_functions PROPERTIES UNITY_BUILD OFF)
+# Linking drops the source's path.
 add_custom_command(OUTPUT ${bitcode}
-  COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:lane_functions> ${bitcode}
+  COMMAND ${HEADROOM_CLANG_DIR}/llvm-link $<TARGET_OBJECTS:lane_functions> -o ${bitcode}
   DEPENDS lane_functions $<TARGET_OBJECTS:lane_functions>)
 set_source_files_properties(lane_bitcode.cpp PROPERTIES
   COMPILE_DEFINITIONS LANE_BITCODE="${bitcode}" OBJECT_DEPENDS ${bitcode} SKIP_UNITY_BUILD_INCLUSION ON)

@@ -3,7 +3,7 @@
 // The program has no sanitizer's runtime.
 // UNSUPPORTED: sanitizer
 // RUN: %clang-generic -DLIBRARY -fPIC -shared %s -o %t.so
-// RUN: clang %s -o %t
+// RUN: clang %s -o %t -ldl
 // RUN: env LIBOMPTARGET_STACK_SIZE=lots reports %t %t.so 2>&1 | FileCheck %s --check-prefixes CHECK,SETTING
 // RUN: reports %t %t.so 2>&1 | FileCheck %s --check-prefixes CHECK,TRAP
 // CHECK: earlier output

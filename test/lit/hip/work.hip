@@ -1,6 +1,6 @@
 // Streams, events, graphs, cooperative launches and hiprtc. An argument picks one part.
 // RUN: %hip %s -o %t -lhiprtc
-// RUN: %run %t 2>&1 | FileCheck %s --implicit-check-not=headroom
+// RUN: %run %t 2>&1 | FileCheck %s --implicit-check-not=headroom:
 // CHECK: {{^}}ok
 // Timing a kernel takes three packets, so the real queue fills before HIP's own does.
 // RUN: HEADROOM_SUMMARY=1 %run %t streams 2>&1 | FileCheck %s --check-prefixes=CHECK,COUNTED

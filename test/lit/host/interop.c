@@ -1,7 +1,7 @@
 // An interop object gives the device's agent, and a queue that "use" and "destroy" wait for.
 
 // REQUIRES: headroom-plugin
-// RUN: %libomptarget-compile-generic -D_GNU_SOURCE -isystem %rocm/include
+// RUN: %libomptarget-compile-generic -D_GNU_SOURCE -isystem %rocm/include -ldl
 // RUN: %libomptarget-run-generic | FileCheck %s
 // CHECK: checks, 0 wrong, on the device
 

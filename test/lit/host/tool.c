@@ -1,7 +1,7 @@
 // An OMPT tool hears of devices, images, constructs, data and kernels, and can trace the device.
 
 // RUN: %clang-generic -DLIBRARY -fPIC -shared %s -o %t.so
-// RUN: cp %s %t.c && %clang-generic %t.c -o %t
+// RUN: cp %s %t.c && %clang-generic %t.c -o %t -ldl
 // Beside this tool there is none to tell ThreadSanitizer how libomp's helper threads are ordered.
 // RUN: %if sanitizer %{ export LIBOMP_USE_HIDDEN_HELPER_TASK=0 %}
 // RUN: %if headroom-plugin %{ library=UNLOADS %} %else %{ library=KEEPS %}

@@ -2,7 +2,7 @@
 
 // REQUIRES: headroom-plugin, headroom-host
 // RUN: %clangxx-generic -DLIBRARY -fPIC -shared %s -o %t.so
-// RUN: %libomptarget-compilexx-generic
+// RUN: %libomptarget-compilexx-generic -ldl
 // RUN: for round in 1 2 3 4 5; do timeout 60 %t %t.so | FileCheck %s || exit; done
 // RUN: env LD_PRELOAD=$LD_PRELOAD:%t.so %t %t.so | FileCheck %s --check-prefix LINKED
 

@@ -5,11 +5,11 @@
 // DEFINE: %{check} = FileCheck %s --check-prefix $library
 // RUN: %clang-generic -DLIBRARY=10 -fPIC -shared %s -o %t.10.so
 // RUN: cp %s %t.20.c && %clang-generic -DLIBRARY=20 -fPIC -shared %t.20.c -o %t.20.so
-// RUN: %clang-generic -DOFFLOADS %s -o %t && %t %t.10.so %t.20.so | %{check}
+// RUN: %clang-generic -DOFFLOADS %s -o %t -ldl && %t %t.10.so %t.20.so | %{check}
 // RUN: env LD_PRELOAD=$LD_PRELOAD:%t.20.so %t %t.10.so %t.20.so | grep -x '1. 21 1. 22 1. 23 end'
 
 // A program that knows nothing of OpenMP, with the GPU left to follow the first library.
-// RUN: clang %s -o %t.plain
+// RUN: clang %s -o %t.plain -ldl
 // RUN: %if !sanitizer %{ env %if software-gpu %{ HEADROOM_GPU=software %} \
 // RUN:   %t.plain %t.10.so %t.20.so | %{check} %}
 

@@ -1,6 +1,6 @@
 // Every kind of memory, and copies of every size by every route.
 
-// RUN: %libomptarget-compile-generic -fopenmp-extensions
+// RUN: %libomptarget-compile-generic -fopenmp-extensions -D_GNU_SOURCE -ldl
 // RUN: %if simulated-gpu %{ export %gpus=%arch,%arch %}
 // RUN: %t | FileCheck %s
 // RUN: %if simulated-gpu && headroom-plugin %{ env HEADROOM_INJECT=no-peers %t | FileCheck %s %}

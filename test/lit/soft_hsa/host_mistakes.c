@@ -8,7 +8,7 @@
 // CHECK: on_device=1
 // TOUCH: headroom: host code crashed while using 0x{{.*}}, an address on the GPU
 // TOUCH: status 139
-// OWN-NOT: headroom
+// OWN-NOT: headroom:
 // OWN: status 139
 // Our plugin says so itself. Under LLVM's it is the runtime that does.
 // FORK: headroom: {{.*}}forked

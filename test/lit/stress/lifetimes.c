@@ -2,7 +2,7 @@
 // REQUIRES: headroom-plugin, headroom-host, gfx90a
 // RUN: %clang-generic -DLIBRARY -fPIC -shared %s -o %t.0.so
 // RUN: for copy in 1 2 3; do cp %t.0.so %t.$copy.so; done
-// RUN: cp %s %t.c && %clang-generic %t.c -o %t
+// RUN: cp %s %t.c && %clang-generic %t.c -o %t -ldl
 // DEFINE: %{run} = timeout -s KILL 60 %t
 // CHECK: {{^}}0 wrong
 

@@ -10,4 +10,4 @@ cmake_path(GET HEADROOM_ROCR_LIBRARY PARENT_PATH rocr_dir)
 target_compile_definitions(dynamic_hsa_tests PRIVATE
   LIBRARY_DIR="${HEADROOM_LIB_DIR}" ROCR_DIR="${rocr_dir}")
 # conda-forge's ROCr needs the newer libstdc++ that lies beside it.
-set_target_properties(dynamic_hsa_tests PROPERTIES BUILD_RPATH ${rocr_dir})
+set_property(TARGET dynamic_hsa_tests APPEND PROPERTY BUILD_RPATH ${rocr_dir})

@@ -29,7 +29,8 @@ foreach(processor gfx1012 gfx1030 gfx1100)
   add_kernels(${processor}-wave64 -mcpu=${processor} -mwavefrontsize64)
 endforeach()
 
-set(clang ${LLVM_TOOLS_BINARY_DIR}/clang)
+# It takes a kernel's LDS for that of the function which it wraps.
+set(clang ${LLVM_TOOLS_BINARY_DIR}/clang -w)
 foreach(processor gfx950 gfx1153 gfx1200 gfx9-generic gfx9-4-generic gfx10-1-generic gfx10-3-generic
     gfx11-generic gfx12-generic)
   add_kernels(${processor} -mcpu=${processor})
