@@ -11,7 +11,7 @@ using namespace llvm;
 namespace headroom::tools {
 
 static void printRow(raw_ostream &Out, const auto &Cells, const Twine &Label) {
-  constexpr unsigned Widths[] = {15, 14, 24, 12};
+  constexpr unsigned Widths[] = {15, 14, 24, 28};
   for (auto [Cell, Width] : zip_equal(Cells, Widths))
     Out << right_justify(Cell, Width);
   Out << Label << '\n';
