@@ -34,8 +34,9 @@ Expected<std::vector<std::string>> findHipFlags(StringRef Release) {
     // The build folder's has a file of its own, so that its path may have spaces.
     if (Prefix == Own + "/rocm")
       return std::vector<std::string>{"--config=" + Own + "/hip-own.cfg"};
-    return std::vector<std::string>{"--config=" + Own + (IsOld ? "/hip-5.cfg" : "/hip.cfg"), "--rocm-path=" + Prefix,
-                                    "-L" + Libraries, "-Wl,-rpath," + Libraries};
+    return std::vector<std::string>{"--config=" + Own + (IsOld ? "/hip-5.cfg" : "/hip.cfg"),
+                                    "--rocm-path=" + Prefix, "-L" + Libraries,
+                                    "-Wl,-rpath," + Libraries};
   }
   return createStringError("HIP's headers and library are in none of " + join(Prefixes, ", ") +
                            "\n  set ROCM_PATH to where they are, or run scripts/setup --all in a "

@@ -14,7 +14,7 @@ import compute
 import device_runtime
 import footprint
 import hip
-import launch
+import launches
 import stacks
 from programs import SOURCES, Bench
 
@@ -55,9 +55,9 @@ def main() -> None:
     sections = arguments.sections or SECTIONS
     constructs = bench.compile(SOURCES / "constructs.c", bench.arch)
     if "launch" in sections:
-        launch.compare_times(bench, constructs)
+        launches.compare_times(bench, constructs)
     if "calls" in sections:
-        launch.compare_calls(bench, constructs)
+        launches.compare_calls(bench, constructs)
     if "compute" in sections and not on_hardware:
         compute.compare_with_host(bench)
     if "checks" in sections and not on_hardware:

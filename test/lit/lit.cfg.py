@@ -127,7 +127,12 @@ def features() -> set[str]:
     found.add("wave64" if generation == "gfx9" else "wave32")
     found.add("headroom-plugin" if plugin == "amdgpu" else "upstream-plugin")
     found |= {f"clang-{clang}", f"{device_runtime}-runtime", f"jit-{jit}"}
-    if shutil.which(FLANG) and is_system_toolchain and device_runtime == host == "headroom" and not sanitizer:
+    if (
+        shutil.which(FLANG)
+        and is_system_toolchain
+        and device_runtime == host == "headroom"
+        and not sanitizer
+    ):
         found.add("flang")
     # HIP uses neither a plugin, nor a host library, nor a device runtime of OpenMP's.
     is_plain = plugin == "amdgpu" and device_runtime == host == "headroom" and clang == "19"
