@@ -21,12 +21,17 @@ Observer::~Observer() {
     return;
   if (Kind)
     tellOfConstruct(ompt_scope_end);
+  // ROCr only estimates how the device's clock stands to the host's, and may put work a little
+  // outside the construct that has waited for it.
+  uint64_t First = Kind && Trace ? Records.front().Time->Begin : 0;
+  uint64_t Last = Kind && Trace ? Records.back().Time->Begin : UINT64_MAX;
   for (auto &[Record, Time] : Records) {
-    Record.time = Time->Begin;
+    Record.time = std::clamp(Time->Begin, First, Last);
+    uint64_t End = std::clamp(Time->End, Record.time, Last);
     if (Record.type == ompt_callback_target_data_op)
-      Record.record.target_data_op.end_time = Time->End;
+      Record.record.target_data_op.end_time = End;
     if (Record.type == ompt_callback_target_submit) {
-      Record.record.target_kernel.end_time = Time->End;
+      Record.record.target_kernel.end_time = End;
       Record.record.target_kernel.granted_num_teams = Time->Teams;
     }
     Trace->add(Record);
