@@ -24,7 +24,7 @@ add_library(emulator_lanes OBJECT
   jit/services.cpp
 )
 target_link_libraries(emulator_lanes PRIVATE isa)
-target_compile_options(emulator_lanes PRIVATE -fno-sanitize=all)
+set_target_properties(emulator_lanes PROPERTIES UNSANITIZED ON)
 
 add_library(emulator STATIC
   coverage.cpp

@@ -34,7 +34,7 @@ add_library(jit MODULE
 )
 target_link_libraries(jit PRIVATE llvm_headers LLVMOrcJIT LLVMX86CodeGen LLVMX86Desc LLVMX86Info)
 # LLVM is not instrumented, and its headers must agree with it.
-target_compile_options(jit PRIVATE -fno-sanitize=all)
+set_target_properties(jit PROPERTIES UNSANITIZED ON)
 keep_dependencies_private(jit ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(jit PRIVATE LINKER:--wrap=__cxa_atexit,-z,nodelete,-z,defs,-Bsymbolic)
 set_target_properties(jit PROPERTIES

@@ -42,3 +42,5 @@ add_unit_tests(emulator
 add_dependencies(emulator_tests jit)
 target_compile_definitions(emulator_tests PRIVATE JIT_LIBRARY="$<TARGET_FILE:jit>")
 set_source_files_properties(twins.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON)
+# The longest starts first.
+set_tests_properties(unit.emulator PROPERTIES COST 60)
