@@ -16,3 +16,5 @@ add_library(support STATIC
   watch.cpp
 )
 target_link_libraries(support PUBLIC llvm_headers LLVMSupport Threads::Threads ${CMAKE_DL_LIBS})
+# A kernel may be launched, and warned of, from a program's last destructor.
+target_compile_options(support PRIVATE -fno-c++-static-destructors)
